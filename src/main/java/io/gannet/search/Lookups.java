@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,7 @@ final class Lookups implements Phase<Lookups.Wanted, Lookups.Found> {
   }
 
   static CompletableFuture<Map<Lookup, List<Object>>> resolve(
-      List<Lookup> lookups,
+      Set<Lookup> lookups,
       Plan plan,
       Cluster cluster,
       Copies copies,

@@ -1,9 +1,12 @@
 package io.gannet.search;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.IndexMetadata;
 import io.gannet.cluster.state.IndexOptions;
 import io.gannet.cluster.state.IndexResolver;
+import io.gannet.query.Lookup;
+import io.gannet.query.QueryParser;
 import io.gannet.search.fanout.Copies;
 import io.gannet.search.node.ShardTarget;
 import io.gannet.security.Access;
@@ -55,6 +58,21 @@ public record Plan(List<ShardTarget> shards, Copies copies) {
       }
     }
     return new Plan(fitted, copies);
+  }
+
+  /** The documents that the filters of its aliases take terms from. */
+  List<Lookup> lookups() {
+    List<Lookup> lookups = new ArrayList<>();
+    JsonNode parsed = null;
+    for (ShardTarget target : shards) {
+      if (target.filter() != null && !target.filter().equals(parsed)) {
+        parsed = target.filter();
+        QueryParser parser = new QueryParser();
+        parser.parse(parsed);
+        lookups.addAll(parser.lookups());
+      }
+    }
+    return lookups;
   }
 
   /** The first entry of {@code indices_boost} that names an index decides its boost. */

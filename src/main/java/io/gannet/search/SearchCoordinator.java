@@ -15,8 +15,10 @@ import io.gannet.task.Task;
 import io.gannet.task.Tasks;
 import io.gannet.transport.Transport;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
@@ -87,10 +89,11 @@ public final class SearchCoordinator {
     return planner.plan(scope, null, task);
   }
 
-  /** The values that a body's queries take from stored documents. */
+  /** The values that a body's queries and the plan's filters take from stored documents. */
   public CompletableFuture<Map<Lookup, List<Object>>> lookUp(
       SearchSource source, Plan plan, Task task) {
-    List<Lookup> lookups = source.query().lookups();
+    Set<Lookup> lookups = new LinkedHashSet<>(source.query().lookups());
+    lookups.addAll(plan.lookups());
     if (lookups.isEmpty()) {
       return CompletableFuture.completedFuture(Map.of());
     }

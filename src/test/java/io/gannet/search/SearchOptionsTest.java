@@ -156,6 +156,24 @@ class SearchOptionsTest {
   }
 
   @Test
+  void anAliasFilterLooksUpItsTermsAtEachSearch() {
+    createIndex(cluster, "shelves", 1, 0);
+    String filter = "{'filter':{'terms':{'tag':{'index':'shelves','id':'1','path':'tags'}}}}";
+    node.put("/books/_alias/shelved", json(filter)).ok();
+    node.put("/shelves/_doc/1", json("{'tags':'t1'}")).ok();
+    for (TestNode each : cluster.running()) {
+      assertThat(total(each.get("/shelved/_search?size=0"))).isEqualTo(20);
+    }
+    node.put("/shelves/_doc/1", json("{'tags':['t1','t2']}")).ok();
+    assertThat(total(node.get("/shelved/_search?size=0"))).isEqualTo(40);
+    String scroll = node.get("/shelved/_search?scroll=1m&size=25").ok().path("_scroll_id").asText();
+    assertThat(node.get("/_search/scroll/" + scroll).ok().at("/hits/hits")).hasSize(15);
+    node.delete("/_search/scroll/" + scroll).ok();
+    node.delete("/books/_alias/shelved").ok();
+    node.delete("/shelves").ok();
+  }
+
+  @Test
   void termsAreLookedUpInADocument() {
     String query = "{'query':{'terms':{'tag':{'index':'books','id':'%s','path':'tag'}}}}";
     for (TestNode each : cluster.running()) {
