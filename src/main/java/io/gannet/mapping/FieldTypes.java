@@ -1,82 +1,67 @@
 package io.gannet.mapping;
 
 import io.gannet.common.Spelling;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The table of field types. */
 final class FieldTypes {
-  /** What a misspelt type is compared with. */
-  private static final List<String> NAMES =
-      List.of(
-          "text",
-          "match_only_text",
-          "keyword",
-          "wildcard",
-          "constant_keyword",
-          "byte",
-          "short",
-          "integer",
-          "long",
-          "unsigned_long",
-          "half_float",
-          "float",
-          "double",
-          "scaled_float",
-          "boolean",
-          "date",
-          "date_nanos",
-          "search_as_you_type",
-          "completion",
-          "token_count",
-          "ip",
-          "binary",
-          "geo_point",
-          "integer_range",
-          "long_range",
-          "float_range",
-          "double_range",
-          "date_range",
-          "ip_range",
-          "flattened",
-          "join",
-          "object",
-          "nested");
+  private static final Map<String, Function<Definition, FieldType>> TYPES = new HashMap<>();
+
+  static {
+    add(TextType::new, "text", "match_only_text");
+    add(KeywordType::new, "keyword", "wildcard");
+    add(ConstantKeywordType::new, "constant_keyword");
+    add(field -> new WholeNumberType(field, Byte.SIZE), "byte");
+    add(field -> new WholeNumberType(field, Short.SIZE), "short");
+    add(field -> new WholeNumberType(field, Integer.SIZE), "integer");
+    add(field -> new WholeNumberType(field, Long.SIZE), "long", "unsigned_long");
+    add(field -> new FloatingType(field, Short.SIZE), "half_float");
+    add(field -> new FloatingType(field, Float.SIZE), "float");
+    add(field -> new FloatingType(field, Double.SIZE), "double");
+    add(ScaledFloatType::new, "scaled_float");
+    add(BooleanType::new, "boolean");
+    add(DateType::new, "date", "date_nanos");
+    add(SearchAsYouTypeType::new, "search_as_you_type");
+    add(CompletionType::new, "completion");
+    add(TokenCountType::new, "token_count");
+    add(IpType::new, "ip");
+    add(BinaryType::new, "binary");
+    add(GeoPointType::new, "geo_point");
+    add(
+        RangeType::new,
+        "integer_range",
+        "long_range",
+        "float_range",
+        "double_range",
+        "date_range",
+        "ip_range");
+    add(FlattenedType::new, "flattened");
+    add(JoinType::new, "join");
+  }
 
   private FieldTypes() {}
 
   static FieldType create(Definition field) {
-    return switch (field.typeName()) {
-      case "text", "match_only_text" -> new TextType(field);
-      case "keyword", "wildcard" -> new KeywordType(field);
-      case "constant_keyword" -> new ConstantKeywordType(field);
-      case "byte" -> new WholeNumberType(field, Byte.SIZE);
-      case "short" -> new WholeNumberType(field, Short.SIZE);
-      case "integer" -> new WholeNumberType(field, Integer.SIZE);
-      case "long", "unsigned_long" -> new WholeNumberType(field, Long.SIZE);
-      case "half_float" -> new FloatingType(field, Short.SIZE);
-      case "float" -> new FloatingType(field, Float.SIZE);
-      case "double" -> new FloatingType(field, Double.SIZE);
-      case "scaled_float" -> new ScaledFloatType(field);
-      case "boolean" -> new BooleanType(field);
-      case "date", "date_nanos" -> new DateType(field);
-      case "search_as_you_type" -> new SearchAsYouTypeType(field);
-      case "completion" -> new CompletionType(field);
-      case "token_count" -> new TokenCountType(field);
-      case "ip" -> new IpType(field);
-      case "binary" -> new BinaryType(field);
-      case "geo_point" -> new GeoPointType(field);
-      case "integer_range", "long_range", "float_range", "double_range", "date_range", "ip_range" ->
-          new RangeType(field);
-      case "flattened" -> new FlattenedType(field);
-      case "join" -> new JoinType(field);
-      default ->
-          throw Errors.mapping(
-              "No handler for type ["
-                  + field.typeName()
-                  + "] declared on field ["
-                  + field.name()
-                  + "]"
-                  + Spelling.didYouMean(field.typeName(), NAMES));
-    };
+    Function<Definition, FieldType> type = TYPES.get(field.typeName());
+    if (type == null) {
+      // Objects hold no values, so they are not in the table, but their types can be misspelt too.
+      List<String> known =
+          Stream.concat(TYPES.keySet().stream(), Stream.of("object", "nested")).toList();
+      throw Errors.mapping(
+          "No handler for type [%s] declared on field [%s]%s"
+              .formatted(
+                  field.typeName(), field.name(), Spelling.didYouMean(field.typeName(), known)));
+    }
+    return type.apply(field);
+  }
+
+  private static void add(Function<Definition, FieldType> type, String... names) {
+    for (String name : names) {
+      TYPES.put(name, type);
+    }
   }
 }
