@@ -1,6 +1,10 @@
 package io.gannet.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.gannet.cluster.state.ClusterState;
+import io.gannet.cluster.state.IndexMetadata;
+import io.gannet.cluster.state.IndexOptions;
+import io.gannet.cluster.state.IndexResolver;
 import io.gannet.common.Json;
 import io.gannet.common.Options;
 import io.gannet.task.Task;
@@ -24,5 +28,10 @@ public record Request(Options parameters, BytesRef body, Task task) {
   /** The expressions in {@code {index}}; empty if the path has none. */
   public List<String> indices() {
     return parameters.commaList("index");
+  }
+
+  /** The indices that those expressions stand for, with the options changed by the parameters. */
+  public List<IndexMetadata> resolve(ClusterState state, IndexOptions defaults) {
+    return IndexResolver.indices(state, task.access(), indices(), defaults.read(parameters));
   }
 }

@@ -184,8 +184,7 @@ public final class AsyncSearches {
 
   /** Takes over from a dead node, or gives a silent one a moment, and reads the document again. */
   private CompletableFuture<StoredSearch> replace(StoredSearch search, boolean dead, Task task) {
-    CompletableFuture<Boolean> pause = new CompletableFuture<>();
-    task.clock().schedule(PAUSE, () -> pause.complete(true));
+    CompletableFuture<Boolean> pause = task.clock().after(PAUSE);
     return (dead ? runner.takeOver(search) : pause)
         .thenCompose(_ -> pause)
         .thenCompose(_ -> reload(search, task));

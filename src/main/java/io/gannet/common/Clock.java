@@ -1,6 +1,7 @@
 package io.gannet.common;
 
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 
 /** Time and timers, behind an interface so that a simulation can own them. */
 public interface Clock {
@@ -11,6 +12,13 @@ public interface Clock {
 
   /** Runs an action once. It shares one thread with all other timers, so it must not block. */
   Timer schedule(Duration delay, Runnable action);
+
+  /** Completes on the timers' thread once the delay has passed. */
+  default CompletableFuture<Boolean> after(Duration delay) {
+    CompletableFuture<Boolean> passed = new CompletableFuture<>();
+    schedule(delay, () -> passed.complete(true));
+    return passed;
+  }
 
   /** A scheduled action. */
   interface Timer {

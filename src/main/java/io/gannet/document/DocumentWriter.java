@@ -81,11 +81,12 @@ public final class DocumentWriter {
     if (missing.isEmpty()) {
       return new Batches(items, state, access, Map.of()).send(options, task);
     }
-    Task brief = task.child(options.timeout());
-    return cluster
-        .latest(brief)
-        .thenComposeAsync(latest -> createMissing(items, latest, brief), pool)
-        .whenComplete((_, _) -> brief.close())
+    return task.within(
+            options.timeout(),
+            brief ->
+                cluster
+                    .latest(brief)
+                    .thenComposeAsync(latest -> createMissing(items, latest, brief), pool))
         .thenComposeAsync(
             refused -> new Batches(items, cluster.state(), access, refused).send(options, task),
             pool);

@@ -31,10 +31,6 @@ public final class DateType extends NumericFieldType {
     return nanos;
   }
 
-  public DateFormat format() {
-    return format;
-  }
-
   public long toMillis(long stored) {
     return nanos ? Math.floorDiv(stored, NANOS_PER_MILLI) : stored;
   }

@@ -16,10 +16,6 @@ public final class DocumentParser {
     this.walker = new SourceWalker(mapping);
   }
 
-  public Mapping mapping() {
-    return mapping;
-  }
-
   /** Throws a 400 that names the place if the document is malformed or does not fit the mapping. */
   public ParseResult parse(String id, @Nullable String routing, BytesRef source) {
     ParsedDocument document = walker.walk(id, routing, source);

@@ -119,11 +119,6 @@ public class TextType extends TermsFieldType {
     return tokens.schema.indexOptions().compareTo(IndexOptions.DOCS_AND_FREQS_AND_POSITIONS) >= 0;
   }
 
-  /** The positions left empty between two values of the field. */
-  public int positionGap() {
-    return tokens.positionGap;
-  }
-
   @Override
   @Nullable Similarity similarity() {
     return similarity;

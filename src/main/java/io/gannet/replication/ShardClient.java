@@ -4,7 +4,6 @@ import io.gannet.cluster.Cluster;
 import io.gannet.cluster.state.Copy;
 import io.gannet.cluster.state.NodeInfo;
 import io.gannet.cluster.state.ShardRouting;
-import io.gannet.common.Futures;
 import io.gannet.common.GannetException;
 import io.gannet.common.ShardId;
 import io.gannet.shard.store.ShardStore.BatchId;
@@ -12,8 +11,9 @@ import io.gannet.shard.store.Write;
 import io.gannet.task.Task;
 import io.gannet.transport.Transport;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -21,7 +21,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class ShardClient {
   private static final Duration GET_PATIENCE = Duration.ofSeconds(5);
   private static final Duration GET_PAUSE = Duration.ofMillis(20);
-  private static final Duration STATS_TIMEOUT = Duration.ofSeconds(5);
 
   private final Transport transport;
   private final Cluster cluster;
@@ -84,9 +83,9 @@ public final class ShardClient {
                   || task.clock().nanos() > giveUpAt) {
                 return CompletableFuture.completedFuture(reply.results());
               }
-              CompletableFuture<Boolean> paused = new CompletableFuture<>();
-              task.clock().schedule(GET_PAUSE, () -> paused.complete(true));
-              return paused.thenCompose(_ -> get(nodeId, gets, task, giveUpAt));
+              return task.clock()
+                  .after(GET_PAUSE)
+                  .thenCompose(_ -> get(nodeId, gets, task, giveUpAt));
             });
   }
 
@@ -119,21 +118,20 @@ public final class ShardClient {
         .start();
   }
 
-  /** The open copies of the whole cluster, less those on nodes that do not answer. */
-  public CompletableFuture<List<CopyStats>> stats(Task task) {
-    Task brief = task.child(STATS_TIMEOUT);
-    List<CompletableFuture<List<CopyStats>>> replies = new ArrayList<>();
-    for (NodeInfo node : cluster.state().nodes().values()) {
-      if (node.holdsData()) {
-        replies.add(
-            transport
-                .call(node.id(), Protocol.STATS, new Protocol.StatsRequest(), brief)
-                .thenApply(Protocol.NodeStats::copies)
-                .exceptionally(_ -> List.of()));
-      }
-    }
-    return Futures.all(replies)
-        .thenApply(nodes -> nodes.stream().flatMap(List::stream).toList())
-        .whenComplete((_, _) -> brief.close());
+  /** The open copies on each data node, by its id, less the nodes that do not answer. */
+  public CompletableFuture<Map<String, List<CopyStats>>> stats(Task task) {
+    List<String> nodeIds =
+        cluster.state().nodes().values().stream()
+            .filter(NodeInfo::holdsData)
+            .map(NodeInfo::id)
+            .toList();
+    return transport
+        .askEach(nodeIds, Protocol.STATS, new Protocol.StatsRequest(), task)
+        .thenApply(
+            replies -> {
+              Map<String, List<CopyStats>> copies = new HashMap<>();
+              replies.forEach((id, reply) -> copies.put(id, reply.copies()));
+              return copies;
+            });
   }
 }

@@ -108,9 +108,8 @@ final class Pinning implements Phase<ShardTarget, Pinned> {
               if (apart.isEmpty() || task.clock().nanos() - deadlineNanos > 0) {
                 return CompletableFuture.completedFuture(apart.isEmpty());
               }
-              CompletableFuture<Boolean> pause = new CompletableFuture<>();
-              task.clock().schedule(PAUSE, () -> pause.complete(true));
-              return pause
+              return task.clock()
+                  .after(PAUSE)
                   .thenCompose(_ -> pin(apart, shard -> List.of(first(shard)), deadlineNanos))
                   .thenCompose(_ -> pinSecondCopies(apart, deadlineNanos));
             });

@@ -1,7 +1,6 @@
 package io.gannet.search;
 
 import io.gannet.cluster.Cluster;
-import io.gannet.common.Futures;
 import io.gannet.common.JsonOut;
 import io.gannet.common.Pool;
 import io.gannet.common.ShardId;
@@ -11,13 +10,11 @@ import io.gannet.shard.execution.FilterCache;
 import io.gannet.task.Task;
 import io.gannet.transport.Action;
 import io.gannet.transport.Transport;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /** Reports on and clears the request and filter caches of any node. */
@@ -28,7 +25,6 @@ public final class ClusterCaches {
 
   private static final Action<Clear, Figures> VISIT =
       new Action<>("indices.caches", Clear.class, Figures.class);
-  private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
   private final Transport transport;
 
@@ -68,20 +64,8 @@ public final class ClusterCaches {
 
   /** Clears, and returns the figures after that by node id, less the nodes that did not answer. */
   public CompletableFuture<Map<String, Figures>> visit(
-      Collection<String> nodeIds, Clear clear, Task parent) {
-    Task task = parent.child(TIMEOUT);
-    Map<String, Figures> answers = new ConcurrentHashMap<>();
-    return Futures.all(
-            nodeIds.stream()
-                .map(
-                    id ->
-                        transport
-                            .call(id, VISIT, clear, task)
-                            .thenAccept(figures -> answers.put(id, figures))
-                            .handle((_, _) -> id))
-                .toList())
-        .whenComplete((_, _) -> task.close())
-        .thenApply(_ -> answers);
+      Collection<String> nodeIds, Clear clear, Task task) {
+    return transport.askEach(nodeIds, VISIT, clear, task);
   }
 
   /** Writes the members of one of the {@link #METRICS}. */

@@ -39,7 +39,7 @@ final class Planner {
 
     @Override
     public CompletableFuture<?> catchUp(Task task) {
-      return Planner.catchUp(cluster, CATCHING_UP, task);
+      return task.within(CATCHING_UP, cluster::latest);
     }
 
     @Override
@@ -65,10 +65,9 @@ final class Planner {
     ClusterState state = cluster.state();
     if (!state.isBootstrapped()) {
       // A node that has not joined knows no index, and must not answer that there is none.
-      Task joining = task.child(shorter(patience, OPENING));
-      return cluster
-          .await(ClusterState::isBootstrapped, joining)
-          .whenComplete((_, _) -> joining.close())
+      return task.within(
+              shorter(patience, OPENING),
+              joining -> cluster.await(ClusterState::isBootstrapped, joining))
           .exceptionally(
               _ -> {
                 throw new GannetException(
@@ -84,16 +83,15 @@ final class Planner {
         throw missing;
       }
       // The index may have been created through another node a moment ago.
-      return planAfter(catchUp(cluster, shorter(patience, CATCHING_UP), task), scope, task);
+      return planAfter(task.within(shorter(patience, CATCHING_UP), cluster::latest), scope, task);
     }
     if (!anyOpening(targets)) {
       return CompletableFuture.completedFuture(plan(scope, targets, state));
     }
-    Task wait = task.child(shorter(patience, OPENING));
     return planAfter(
-        cluster
-            .await(next -> !anyOpening(resolve(scope, next, task)), wait)
-            .whenComplete((_, _) -> wait.close()),
+        task.within(
+            shorter(patience, OPENING),
+            wait -> cluster.await(next -> !anyOpening(resolve(scope, next, task)), wait)),
         scope,
         task);
   }
@@ -101,11 +99,6 @@ final class Planner {
   /** Any started copy, in turn. */
   Copies anyCopy() {
     return new LiveCopies(cluster, Preference.of(null, cluster.state(), localNodeId));
-  }
-
-  private static CompletableFuture<?> catchUp(Cluster cluster, Duration limit, Task task) {
-    Task wait = task.child(limit);
-    return cluster.latest(wait).whenComplete((_, _) -> wait.close());
   }
 
   private CompletableFuture<Plan> planAfter(CompletableFuture<?> event, Scope scope, Task task) {

@@ -2,7 +2,6 @@ package io.gannet.security;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.common.GannetException;
-import io.gannet.common.Json;
 import io.gannet.common.Options;
 import io.gannet.common.Wildcards;
 import java.util.ArrayList;
@@ -47,10 +46,6 @@ public record Role(Set<Privilege> cluster, Map<Privilege, List<String>> indices)
       options.finish();
     }
     return role;
-  }
-
-  public static Role superuser() {
-    return parse(List.of(Json.parse(SUPERUSER_JSON)));
   }
 
   boolean holds(Privilege privilege) {

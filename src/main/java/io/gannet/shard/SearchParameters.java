@@ -27,7 +27,7 @@ final class SearchParameters {
           "track_total_hits",
           "include_named_queries_score");
   private static final List<String> LISTS = List.of("stored_fields", "docvalue_fields", "stats");
-  private static final List<String> QUERY_OPTIONS =
+  static final List<String> QUERY_OPTIONS =
       List.of("df", "default_operator", "analyzer", "analyze_wildcard", "lenient");
 
   static final List<String> NAMES = names();

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,10 @@ public record SearchSource(
 
   /** The URL parameters that {@link #withParameters} reads. */
   public static final List<String> PARAMETERS = SearchParameters.NAMES;
+
+  /** {@code q}, and the parameters that say how to read it. */
+  public static final List<String> QUERY_PARAMETERS =
+      Stream.concat(Stream.of("q"), SearchParameters.QUERY_OPTIONS.stream()).toList();
 
   /** Multiplies scores in the indices or aliases that a pattern names. The first entry wins. */
   public record IndexBoost(String pattern, float boost) {}

@@ -1,6 +1,7 @@
 package io.gannet.task;
 
 import io.gannet.common.Clock;
+import io.gannet.common.Futures;
 import io.gannet.common.GannetException;
 import io.gannet.common.JsonBytes;
 import io.gannet.common.MemoryBudget;
@@ -10,6 +11,8 @@ import io.gannet.security.Privilege;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +67,13 @@ public final class Task implements AutoCloseable {
     child.access = access;
     child.linkToParent = onCancel(() -> child.cancel(String.valueOf(cancelReason)));
     return child;
+  }
+
+  /** Runs a step as a {@link #child}, which is closed when the step ends. */
+  public <T extends @Nullable Object> CompletableFuture<T> within(
+      Duration timeout, Function<Task, CompletableFuture<T>> step) {
+    Task child = child(timeout);
+    return Futures.attempt(() -> step.apply(child)).whenComplete((_, _) -> child.close());
   }
 
   /** Throws if the task is cancelled or overdue. It reads the clock, so call it once a block. */
@@ -170,11 +180,6 @@ public final class Task implements AutoCloseable {
     long held = Math.min(bytes, charged);
     charged -= held;
     budget().release(held);
-  }
-
-  /** The deadline on the scale of {@link Clock#nanos}. */
-  public long deadlineNanos() {
-    return deadlineNanos;
   }
 
   public long remainingNanos() {

@@ -7,6 +7,7 @@ import io.gannet.api.Request;
 import io.gannet.api.Response;
 import io.gannet.api.cluster.Health;
 import io.gannet.api.index.IndexSizes;
+import io.gannet.api.index.IndexSizes.Size;
 import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.Copy;
 import io.gannet.cluster.state.DiskUse;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** {@code _cat/allocation}: copies and disk by data node, as the allocator sees them. */
 final class CatAllocation {
   /** The row without a member counts the unassigned copies. */
-  private record Row(@Nullable Member member, int copies, long bytes) {
+  private record Row(@Nullable Member member, int copies, Size size) {
     @Nullable Object of(Function<Member, Object> part) {
       return member == null ? null : part.apply(member);
     }
@@ -34,7 +35,7 @@ final class CatAllocation {
               number(
                   "disk.indices,di,diskIndices",
                   "their size",
-                  row -> row.of(_ -> Cell.bytes(row.bytes))),
+                  row -> row.size.silent() > 0 ? null : row.of(_ -> Cell.bytes(row.size.bytes()))),
               disk("disk.used,du,diskUsed", "used disk", disk -> Cell.bytes(disk.usedBytes())),
               disk("disk.avail,da,diskAvail", "free disk", disk -> Cell.bytes(disk.freeBytes())),
               disk(
@@ -59,20 +60,20 @@ final class CatAllocation {
     List<Row> rows = new ArrayList<>();
     for (NodeInfo node : CatNodes.byName(state)) {
       int copies = 0;
-      long bytes = 0;
+      Size size = Size.NONE;
       for (ShardRouting shard : state.shardsOn(node.id())) {
         Copy copy = shard.copyOn(node.id());
         copies += copy == null || copy.isOffline() ? 0 : 1;
-        bytes += sizes.of(shard, copy).bytes();
+        size = size.plus(sizes.of(shard, copy));
       }
       if (node.holdsData()) {
-        rows.add(new Row(state.member(node.id()), copies, bytes));
+        rows.add(new Row(state.member(node.id()), copies, size));
       }
     }
     long now = request.task().clock().epochMillis();
     int unassigned = Health.of(state, state.indices(), now).unassigned();
     if (unassigned > 0) {
-      rows.add(new Row(null, unassigned, 0));
+      rows.add(new Row(null, unassigned, Size.NONE));
     }
     return TABLE.render(rows, request.parameters());
   }

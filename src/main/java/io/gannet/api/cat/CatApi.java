@@ -11,7 +11,6 @@ import io.gannet.api.task.ClusterTasks;
 import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.IndexMetadata;
 import io.gannet.cluster.state.IndexOptions;
-import io.gannet.cluster.state.IndexResolver;
 import io.gannet.replication.ShardClient;
 import io.gannet.security.Privilege;
 import java.util.ArrayList;
@@ -21,24 +20,10 @@ import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 
 /** The list of tables. Each gets its rows from the state, and some also from the nodes. */
-public final class CatApi {
+public record CatApi(
+    Admin admin, ShardClient shards, NodeUsage usage, ClusterTasks tasks, SegmentsApi segments) {
   private interface Gathered<T> {
     Response render(Request request, ClusterState state, T gathered);
-  }
-
-  private final Admin admin;
-  private final ShardClient shards;
-  private final NodeUsage usage;
-  private final ClusterTasks tasks;
-  private final SegmentsApi segments;
-
-  public CatApi(
-      Admin admin, ShardClient shards, NodeUsage usage, ClusterTasks tasks, SegmentsApi segments) {
-    this.tasks = tasks;
-    this.segments = segments;
-    this.admin = admin;
-    this.shards = shards;
-    this.usage = usage;
   }
 
   public List<Operation> operations() {
@@ -114,9 +99,7 @@ public final class CatApi {
   }
 
   private CompletableFuture<Response> segments(Request request, ClusterState state) {
-    IndexOptions options = IndexOptions.SEARCH.read(request.parameters());
-    List<IndexMetadata> indices =
-        IndexResolver.indices(state, request.task().access(), request.indices(), options);
+    List<IndexMetadata> indices = request.resolve(state, IndexOptions.SEARCH);
     return admin.then(
         segments.gather(state, indices, request.task()),
         answers -> CatSegments.render(request, state, answers));

@@ -11,23 +11,23 @@ import io.gannet.api.index.IndexSizes.Size;
 import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.IndexMetadata;
 import io.gannet.cluster.state.IndexOptions;
-import io.gannet.cluster.state.IndexResolver;
 import io.gannet.security.Access;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** {@code _cat/indices}. */
 final class CatIndices {
   private record Row(IndexMetadata index, Health.Status health, Size primaries, Size total) {
-    /** A closed index, or one with no copy to ask, shows empty cells rather than zeros. */
-    @Nullable Object known(Object value) {
-      return index.isClosed() || total.copies() == 0 ? null : value;
+    /** A closed index, or a sum that lacks a copy's report, shows an empty cell. */
+    @Nullable Object known(Size size, Function<Size, Object> part) {
+      return index.isClosed() || total.copies() == 0 || size.silent() > 0 ? null : part.apply(size);
     }
 
     @Nullable Object bytes(Size size) {
-      return known(Cell.bytes(size.bytes()));
+      return known(size, sum -> Cell.bytes(sum.bytes()));
     }
   }
 
@@ -49,11 +49,11 @@ final class CatIndices {
               number(
                   "docs.count,dc,docsCount",
                   "searchable documents",
-                  row -> row.known(row.primaries.documents())),
+                  row -> row.known(row.primaries, Size::documents)),
               number(
                   "docs.deleted,dd,docsDeleted",
                   "deleted documents",
-                  row -> row.known(row.primaries.deleted())),
+                  row -> row.known(row.primaries, Size::deleted)),
               Column.<Row>text(
                       "creation.date,cd",
                       "creation time in milliseconds",
@@ -70,23 +70,21 @@ final class CatIndices {
               Column.<Row>number(
                       "segments.count,sc,segmentsCount",
                       "segments of all copies",
-                      row -> row.known(row.total.segments()))
+                      row -> row.known(row.total, Size::segments))
                   .extra(),
               Column.<Row>number(
                       "pri.segments.count",
                       "segments of the primaries",
-                      row -> row.known(row.primaries.segments()))
+                      row -> row.known(row.primaries, Size::segments))
                   .extra()));
 
   private CatIndices() {}
 
   static Response render(Request request, ClusterState state, IndexSizes sizes) {
     Health.Status wanted = request.parameters().choice("health", Health.Status.class);
-    IndexOptions options = IndexOptions.VISIBLE.read(request.parameters());
     long now = request.task().clock().epochMillis();
     List<Row> rows = new ArrayList<>();
-    for (IndexMetadata index :
-        IndexResolver.indices(state, request.task().access(), request.indices(), options)) {
+    for (IndexMetadata index : request.resolve(state, IndexOptions.VISIBLE)) {
       Health.Status health = Health.of(state, List.of(index), now).status();
       // Tools delete or copy whatever they find listed, which the system index would refuse.
       boolean listed =

@@ -9,17 +9,14 @@ import io.gannet.api.index.RecoveryApi;
 import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.IndexMetadata;
 import io.gannet.cluster.state.IndexOptions;
-import io.gannet.cluster.state.IndexResolver;
 import io.gannet.cluster.state.NodeInfo;
 import io.gannet.replication.CopyStats;
 import io.gannet.replication.Recovery;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** {@code _cat/recovery}: how each open copy got, or is getting, its data. */
@@ -90,18 +87,10 @@ final class CatRecovery {
 
   private CatRecovery() {}
 
-  static Response render(Request request, ClusterState state, List<CopyStats> copies) {
-    Set<String> uuids =
-        IndexResolver.indices(state, request.task().access(), request.indices(), IndexOptions.ALL)
-            .stream()
-            .map(IndexMetadata::uuid)
-            .collect(Collectors.toSet());
-    boolean activeOnly = request.parameters().bool("active_only", false);
+  static Response render(Request request, ClusterState state, Map<String, List<CopyStats>> stats) {
+    List<IndexMetadata> indices = request.resolve(state, IndexOptions.ALL);
     List<Row> rows =
-        copies.stream()
-            .filter(copy -> uuids.contains(copy.shard().uuid()))
-            .filter(copy -> !activeOnly || copy.recovery().stage() != Recovery.Stage.DONE)
-            .sorted(Comparator.comparing(CopyStats::shard))
+        RecoveryApi.select(request, state, indices, stats).stream()
             .map(copy -> new Row(copy, copy.recovery(), state))
             .toList();
     return TABLE.render(rows, request.parameters());

@@ -55,7 +55,8 @@ final class CatSegments {
       NodeInfo node = state.node(answer.copy().nodeId());
       if (node == null || answer.failure() != null) {
         throw NodeUsage.silent(
-            node == null ? answer.copy().nodeId() : node.name(),
+            state,
+            answer.copy().nodeId(),
             "the segments of [" + answer.shard().id().index() + "]; [_segments] lists the others");
       }
       answer

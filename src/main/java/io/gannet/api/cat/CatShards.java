@@ -12,7 +12,6 @@ import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.Copy;
 import io.gannet.cluster.state.IndexMetadata;
 import io.gannet.cluster.state.IndexOptions;
-import io.gannet.cluster.state.IndexResolver;
 import io.gannet.cluster.state.NodeInfo;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -92,9 +91,7 @@ final class CatShards {
 
   static Response render(Request request, ClusterState state, IndexSizes sizes) {
     List<Row> rows = new ArrayList<>();
-    for (IndexMetadata index :
-        IndexResolver.indices(
-            state, request.task().access(), request.indices(), IndexOptions.ALL)) {
+    for (IndexMetadata index : request.resolve(state, IndexOptions.ALL)) {
       for (CopyView view : CopyView.of(state, index)) {
         rows.add(new Row(view, sizes.of(view.shard(), view.copy())));
       }

@@ -154,7 +154,6 @@ public final class Admin {
 
   private static <T> CompletableFuture<T> within(
       Request request, Duration timeout, Function<Task, CompletableFuture<T>> step) {
-    Task task = request.task().child(timeout.isNegative() ? request.task().remaining() : timeout);
-    return Futures.attempt(() -> step.apply(task)).whenComplete((_, _) -> task.close());
+    return request.task().within(timeout.isNegative() ? request.task().remaining() : timeout, step);
   }
 }

@@ -24,14 +24,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** {@code _cluster/allocation/explain}, and {@code _cluster/reroute} as the last resort. */
-public final class AllocationApi {
+public record AllocationApi(Admin admin) {
   private static final List<String> TARGET = List.of("index", "shard", "primary", "current_node");
-
-  private final Admin admin;
-
-  public AllocationApi(Admin admin) {
-    this.admin = admin;
-  }
 
   public List<Operation> operations() {
     return List.of(

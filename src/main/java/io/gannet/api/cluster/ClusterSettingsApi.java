@@ -17,12 +17,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** {@code _cluster/settings}. */
-public final class ClusterSettingsApi {
-  private final Admin admin;
-
-  public ClusterSettingsApi(Admin admin) {
-    this.admin = admin;
-  }
+public record ClusterSettingsApi(Admin admin) {
 
   public List<Operation> operations() {
     return List.of(

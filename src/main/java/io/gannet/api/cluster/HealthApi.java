@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** {@code _cluster/health}. */
-public final class HealthApi {
+public record HealthApi(Admin admin) {
   private enum Level {
     CLUSTER,
     INDICES,
@@ -45,12 +45,6 @@ public final class HealthApi {
     boolean meets(HealthWait wait) {
       return !missing && wait.isMet(health, state.nodes().size());
     }
-  }
-
-  private final Admin admin;
-
-  public HealthApi(Admin admin) {
-    this.admin = admin;
   }
 
   public List<Operation> operations() {

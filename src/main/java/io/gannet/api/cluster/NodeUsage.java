@@ -1,22 +1,19 @@
 package io.gannet.api.cluster;
 
 import com.sun.management.OperatingSystemMXBean;
+import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.DiskUse;
 import io.gannet.cluster.state.NodeInfo;
-import io.gannet.common.Futures;
 import io.gannet.common.GannetException;
 import io.gannet.common.Pool;
 import io.gannet.task.Task;
 import io.gannet.transport.Action;
 import io.gannet.transport.Transport;
 import java.lang.management.ManagementFactory;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -59,7 +56,6 @@ public final class NodeUsage {
 
   private static final Action<Ask, Sample> SAMPLE =
       new Action<>("nodes.usage", Ask.class, Sample.class);
-  private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
   private final Transport transport;
 
@@ -70,30 +66,19 @@ public final class NodeUsage {
   }
 
   /** The samples by node id, without the nodes that did not answer. */
-  public CompletableFuture<Map<String, Sample>> of(Collection<NodeInfo> nodes, Task parent) {
-    Task task = parent.child(TIMEOUT);
-    List<String> ids = nodes.stream().map(NodeInfo::id).toList();
-    return Futures.all(ids.stream().map(id -> ask(id, task)).toList())
-        .whenComplete((_, _) -> task.close())
-        .thenApply(
-            answers -> {
-              Map<String, Sample> samples = new HashMap<>();
-              for (int i = 0; i < ids.size(); i++) {
-                String id = ids.get(i);
-                answers.get(i).ifPresent(sample -> samples.put(id, sample));
-              }
-              return samples;
-            });
+  public CompletableFuture<Map<String, Sample>> of(Collection<NodeInfo> nodes, Task task) {
+    return transport.askEach(nodes.stream().map(NodeInfo::id).toList(), SAMPLE, new Ask(), task);
   }
 
   /** For an answer whose shape has no place to say that a node's part is missing. */
+  public static GannetException silent(ClusterState state, String nodeId, String what) {
+    NodeInfo node = state.node(nodeId);
+    return silent(node == null ? nodeId : node.name(), what);
+  }
+
   public static GannetException silent(String node, String what) {
     return new GannetException(
         503, "failed_node_exception", "node [" + node + "] did not report " + what);
-  }
-
-  private CompletableFuture<Optional<Sample>> ask(String nodeId, Task task) {
-    return transport.call(nodeId, SAMPLE, new Ask(), task).handle((s, _) -> Optional.ofNullable(s));
   }
 
   private static Sample sample(DiskUse disk, Map<String, Pool> pools) {

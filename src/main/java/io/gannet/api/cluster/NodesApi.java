@@ -19,7 +19,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 
 /** {@code _nodes}, which clients sniff addresses from, and {@code _nodes/stats}. */
-public final class NodesApi {
+public record NodesApi(Admin admin, NodeUsage usage, ClusterCaches caches, long maxBodyBytes) {
   private static final List<String> INFO = List.of("http", "transport");
 
   /** Elasticsearch's other sections, which must not be taken for the name of a node. */
@@ -38,18 +38,6 @@ public final class NodesApi {
           "usage");
 
   private static final List<String> STATS = List.of("indices", "os", "process", "jvm", "fs");
-
-  private final Admin admin;
-  private final NodeUsage usage;
-  private final ClusterCaches caches;
-  private final long maxBodyBytes;
-
-  public NodesApi(Admin admin, NodeUsage usage, ClusterCaches caches, long maxBodyBytes) {
-    this.caches = caches;
-    this.maxBodyBytes = maxBodyBytes;
-    this.admin = admin;
-    this.usage = usage;
-  }
 
   public List<Operation> operations() {
     return List.of(

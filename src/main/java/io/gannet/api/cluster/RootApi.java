@@ -9,7 +9,7 @@ import java.util.Objects;
 import org.apache.lucene.util.Version;
 
 /** {@code /}, by which clients decide how to talk to a node. It needs no leader. */
-public final class RootApi {
+public record RootApi(Admin admin) {
   /** The Elasticsearch release whose API is served. */
   public static final String API_VERSION = "9.1.0";
 
@@ -24,12 +24,6 @@ public final class RootApi {
               RootApi.class.getPackage().getImplementationVersion(),
               "unpackaged 1970-01-01T00:00:00Z")
           .split(" ", 2);
-
-  private final Admin admin;
-
-  public RootApi(Admin admin) {
-    this.admin = admin;
-  }
 
   public List<Operation> operations() {
     return List.of(

@@ -15,14 +15,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Stored scripts. */
-public final class ScriptApi {
+public record ScriptApi(Admin admin) {
   private static final String PATH = "/_scripts/{id}";
-
-  private final Admin admin;
-
-  public ScriptApi(Admin admin) {
-    this.admin = admin;
-  }
 
   public List<Operation> operations() {
     return List.of(

@@ -6,7 +6,6 @@ import io.gannet.api.Response;
 import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.IndexMetadata;
 import io.gannet.cluster.state.IndexOptions;
-import io.gannet.cluster.state.IndexResolver;
 import io.gannet.cluster.state.NodeInfo;
 import io.gannet.cluster.state.ShardRouting;
 import io.gannet.common.JsonOut;
@@ -17,15 +16,9 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.lucene.util.BytesRef;
 
 /** {@code _cluster/state}. */
-public final class StateApi {
+public record StateApi(Admin admin) {
   private static final List<String> METRICS =
       List.of("version", "master_node", "nodes", "metadata", "routing_table");
-
-  private final Admin admin;
-
-  public StateApi(Admin admin) {
-    this.admin = admin;
-  }
 
   public List<Operation> operations() {
     return List.of(
@@ -39,9 +32,7 @@ public final class StateApi {
 
   private CompletableFuture<Response> state(Request request, ClusterState state) {
     List<String> metrics = Metrics.chosen(request.parameters().commaList("metric"), METRICS);
-    IndexOptions options = IndexOptions.ALL.lenient().read(request.parameters());
-    List<IndexMetadata> indices =
-        IndexResolver.indices(state, request.task().access(), request.indices(), options);
+    List<IndexMetadata> indices = request.resolve(state, IndexOptions.ALL.lenient());
     NodeInfo leader = admin.cluster().leader();
     return Response.ok(
             out -> {

@@ -20,14 +20,8 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** {@code _alias} and {@code _aliases}. */
-public final class AliasApi {
+public record AliasApi(Admin admin) {
   private static final String[] NAMED = {"/{index}/_alias/{name}", "/{index}/_aliases/{name}"};
-
-  private final Admin admin;
-
-  public AliasApi(Admin admin) {
-    this.admin = admin;
-  }
 
   public List<Operation> operations() {
     return List.of(
@@ -57,7 +51,7 @@ public final class AliasApi {
     AliasPatterns patterns = new AliasPatterns(names);
     ObjectNode byIndex = Json.object();
     Set<String> found = new HashSet<>();
-    for (IndexMetadata index : IndexView.resolve(request, state, IndexOptions.ALL)) {
+    for (IndexMetadata index : request.resolve(state, IndexOptions.ALL)) {
       ObjectNode aliases = Json.object();
       for (Alias alias : IndexResolver.aliases(index, request.task().access()).values()) {
         if (patterns.matches(alias.name())) {

@@ -34,7 +34,7 @@ public record CacheApi(Admin admin, ClusterCaches caches) {
     Set<ShardId> shards = new HashSet<>();
     List<String> nodeOfEachCopy = new ArrayList<>();
     int copies = 0;
-    for (IndexMetadata index : IndexView.resolve(request, state, IndexOptions.SEARCH)) {
+    for (IndexMetadata index : request.resolve(state, IndexOptions.SEARCH)) {
       for (ShardRouting shard : state.shards(index.name())) {
         shards.add(shard.id());
         shard.startedCopies().forEach(copy -> nodeOfEachCopy.add(copy.nodeId()));

@@ -26,16 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.ToLongFunction;
 
 /** {@code _cluster/stats}: the sums of what the copies and the nodes report. */
-public final class ClusterStatsApi {
-  private final Admin admin;
-  private final ShardClient shards;
-  private final NodeUsage usage;
-
-  public ClusterStatsApi(Admin admin, ShardClient shards, NodeUsage usage) {
-    this.admin = admin;
-    this.shards = shards;
-    this.usage = usage;
-  }
+public record ClusterStatsApi(Admin admin, ShardClient shards, NodeUsage usage) {
 
   public List<Operation> operations() {
     return List.of(
@@ -65,7 +56,7 @@ public final class ClusterStatsApi {
     Set<String> whole = new HashSet<>(samples.keySet());
     for (ShardRouting shard : all) {
       for (Copy copy : shard.startedCopies()) {
-        if (sizes.of(shard, copy).copies() == 0) {
+        if (sizes.of(shard, copy).silent() > 0) {
           whole.remove(copy.nodeId());
         }
       }

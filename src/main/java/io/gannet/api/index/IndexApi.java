@@ -22,14 +22,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** An index's life: create, get, exists, block, close, open and delete. */
-public final class IndexApi {
+public record IndexApi(Admin admin) {
   private static final List<String> FEATURES = List.of("aliases", "mappings", "settings");
-
-  private final Admin admin;
-
-  public IndexApi(Admin admin) {
-    this.admin = admin;
-  }
 
   public List<Operation> operations() {
     return List.of(
@@ -76,7 +70,7 @@ public final class IndexApi {
   private static CompletableFuture<Response> get(Request request, ClusterState state) {
     List<String> features = Metrics.chosen(request.parameters().commaList("features"), FEATURES);
     return IndexView.each(
-        IndexView.resolve(request, state, IndexOptions.OPEN),
+        request.resolve(state, IndexOptions.OPEN),
         (out, index) -> {
           for (String feature : FEATURES) {
             switch (features.contains(feature) ? feature : "") {
@@ -90,7 +84,7 @@ public final class IndexApi {
   }
 
   private static CompletableFuture<Response> exists(Request request, ClusterState state) {
-    IndexView.resolve(request, state, IndexOptions.OPEN);
+    request.resolve(state, IndexOptions.OPEN);
     return Response.exists(true).now();
   }
 
@@ -154,6 +148,6 @@ public final class IndexApi {
           "Wildcard expressions or all indices are not allowed;"
               + " see [action.destructive_requires_name]");
     }
-    return IndexView.resolve(request, state, options);
+    return request.resolve(state, options);
   }
 }

@@ -16,12 +16,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** An index's {@code _settings}. */
-public final class IndexSettingsApi {
-  private final Admin admin;
-
-  public IndexSettingsApi(Admin admin) {
-    this.admin = admin;
-  }
+public record IndexSettingsApi(Admin admin) {
 
   public List<Operation> operations() {
     return List.of(
@@ -42,7 +37,7 @@ public final class IndexSettingsApi {
   private static CompletableFuture<Response> get(Request request, ClusterState state) {
     boolean defaults = request.parameters().bool("include_defaults", false);
     List<IndexMetadata> indices =
-        IndexView.resolve(request, state, IndexOptions.VISIBLE).stream()
+        request.resolve(state, IndexOptions.VISIBLE).stream()
             .filter(index -> defaults || !IndexView.settings(index, request).values().isEmpty())
             .toList();
     return IndexView.each(indices, (out, index) -> IndexView.writeSettings(out, index, request));
@@ -54,8 +49,7 @@ public final class IndexSettingsApi {
     if (changes.isEmpty()) {
       throw GannetException.validation("no settings to update");
     }
-    List<IndexMetadata> indices =
-        IndexView.resolve(request, state, IndexOptions.VISIBLE.requiringIndices());
+    List<IndexMetadata> indices = request.resolve(state, IndexOptions.VISIBLE.requiringIndices());
     return admin.acknowledge(
         request,
         new Command.UpdateIndexSettings(

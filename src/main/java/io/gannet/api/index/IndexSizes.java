@@ -15,13 +15,17 @@ public final class IndexSizes {
    * The sum over some copies.
    *
    * @param copies how many reported
+   * @param silent how many are started and did not report, so that the sums lack them
    */
-  public record Size(int copies, long documents, long deleted, long segments, long bytes) {
-    public static final Size NONE = new Size(0, 0, 0, 0, 0);
+  public record Size(
+      int copies, int silent, long documents, long deleted, long segments, long bytes) {
+    public static final Size NONE = new Size(0, 0, 0, 0, 0, 0);
+    private static final Size SILENT = new Size(0, 1, 0, 0, 0, 0);
 
     public Size plus(Size other) {
       return new Size(
           copies + other.copies,
+          silent + other.silent,
           documents + other.documents,
           deleted + other.deleted,
           segments + other.segments,
@@ -33,13 +37,18 @@ public final class IndexSizes {
 
   private final Map<Place, Size> sizes = new HashMap<>();
 
-  public IndexSizes(List<CopyStats> stats) {
-    for (CopyStats copy : stats) {
+  public IndexSizes(Map<String, List<CopyStats>> byNode) {
+    for (CopyStats copy : byNode.values().stream().flatMap(List::stream).toList()) {
       var size = copy.size();
       sizes.put(
           new Place(copy.shard(), copy.nodeId()),
           new Size(
-              1, size.documents(), size.deletedDocuments(), size.segments(), size.segmentBytes()));
+              1,
+              0,
+              size.documents(),
+              size.deletedDocuments(),
+              size.segments(),
+              size.segmentBytes()));
     }
   }
 
@@ -47,7 +56,7 @@ public final class IndexSizes {
   public Size of(ShardRouting shard, @Nullable Copy copy) {
     return copy == null || !copy.isStarted()
         ? Size.NONE
-        : sizes.getOrDefault(new Place(shard.id(), copy.nodeId()), Size.NONE);
+        : sizes.getOrDefault(new Place(shard.id(), copy.nodeId()), Size.SILENT);
   }
 
   public Size primaries(List<ShardRouting> shards) {

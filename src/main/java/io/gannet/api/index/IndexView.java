@@ -6,10 +6,8 @@ import io.gannet.api.Response;
 import io.gannet.api.cluster.RootApi;
 import io.gannet.api.cluster.SettingsView;
 import io.gannet.cluster.state.Block;
-import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.IndexDefinition;
 import io.gannet.cluster.state.IndexMetadata;
-import io.gannet.cluster.state.IndexOptions;
 import io.gannet.cluster.state.IndexResolver;
 import io.gannet.cluster.state.IndexSettings;
 import io.gannet.common.JsonOut;
@@ -27,12 +25,6 @@ import org.apache.lucene.util.BytesRef;
 final class IndexView {
 
   private IndexView() {}
-
-  /** The indices in a request's path. */
-  static List<IndexMetadata> resolve(Request request, ClusterState state, IndexOptions defaults) {
-    return IndexResolver.indices(
-        state, request.task().access(), request.indices(), defaults.read(request.parameters()));
-  }
 
   /** Answers with an object for each index, under its name. */
   static CompletableFuture<Response> each(

@@ -17,12 +17,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** {@code _mapping}. */
-public final class MappingApi {
-  private final Admin admin;
-
-  public MappingApi(Admin admin) {
-    this.admin = admin;
-  }
+public record MappingApi(Admin admin) {
 
   public List<Operation> operations() {
     return List.of(
@@ -39,8 +34,7 @@ public final class MappingApi {
   }
 
   private static CompletableFuture<Response> get(Request request, ClusterState state) {
-    return IndexView.each(
-        IndexView.resolve(request, state, IndexOptions.OPEN), IndexView::writeMappings);
+    return IndexView.each(request.resolve(state, IndexOptions.OPEN), IndexView::writeMappings);
   }
 
   private CompletableFuture<Response> put(Request request, ClusterState state) {
@@ -49,8 +43,7 @@ public final class MappingApi {
       throw GannetException.validation("mapping source is missing");
     }
     List<String> names = request.indices();
-    List<IndexMetadata> named =
-        IndexView.resolve(request, state, IndexOptions.VISIBLE.requiringIndices());
+    List<IndexMetadata> named = request.resolve(state, IndexOptions.VISIBLE.requiringIndices());
     List<IndexMetadata> indices =
         request.parameters().bool("write_index_only", false)
                 && names.size() == 1

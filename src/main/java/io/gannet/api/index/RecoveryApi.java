@@ -18,23 +18,19 @@ import io.gannet.replication.Recovery;
 import io.gannet.replication.Recovery.Progress;
 import io.gannet.replication.ShardClient;
 import io.gannet.security.Privilege;
-import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** {@code _recovery}: how each open copy got, or is getting, its data. */
-public final class RecoveryApi {
-  private final Admin admin;
-  private final ShardClient shards;
-
-  public RecoveryApi(Admin admin, ShardClient shards) {
-    this.admin = admin;
-    this.shards = shards;
-  }
+public record RecoveryApi(Admin admin, ShardClient shards) {
 
   public List<Operation> operations() {
     return List.of(
@@ -51,48 +47,50 @@ public final class RecoveryApi {
   }
 
   private CompletableFuture<Response> recovery(Request request, ClusterState state) {
-    List<IndexMetadata> indices = IndexView.resolve(request, state, IndexOptions.VISIBLE);
-    boolean activeOnly = request.parameters().bool("active_only", false);
+    List<IndexMetadata> indices = request.resolve(state, IndexOptions.VISIBLE);
     return admin.then(
         shards.stats(request.task()),
-        stats -> Response.ok(out -> write(out, state, indices, stats, activeOnly)));
+        stats -> Response.ok(out -> write(out, state, select(request, state, indices, stats))));
   }
 
-  private static void write(
-      JsonOut out,
+  /** The open copies that a request asks for, in order. It fails if one's node did not answer. */
+  public static List<CopyStats> select(
+      Request request,
       ClusterState state,
       List<IndexMetadata> indices,
-      List<CopyStats> stats,
-      boolean activeOnly) {
-    Map<ShardId, List<CopyStats>> byShard =
-        stats.stream().collect(Collectors.groupingBy(CopyStats::shard));
-    out.object();
+      Map<String, List<CopyStats>> byNode) {
+    Set<ShardId> wanted = new HashSet<>();
     for (IndexMetadata index : indices) {
-      List<CopyStats> shown = new ArrayList<>();
       for (ShardRouting shard : state.shards(index.name())) {
-        List<CopyStats> reported = byShard.getOrDefault(shard.id(), List.of());
-        requireStarted(state, shard, reported);
-        shown.addAll(reported);
-      }
-      shown.removeIf(copy -> activeOnly && copy.recovery().stage() == Recovery.Stage.DONE);
-      if (!shown.isEmpty()) {
-        out.object(index.name()).array("shards");
-        shown.forEach(copy -> writeCopy(out, state, copy));
-        out.end().end();
+        wanted.add(shard.id());
+        for (Copy copy : shard.copies()) {
+          if (!copy.isOffline() && !byNode.containsKey(copy.nodeId())) {
+            throw NodeUsage.silent(state, copy.nodeId(), "its copy of [" + index.name() + "]");
+          }
+        }
       }
     }
-    out.end();
+    boolean activeOnly = request.parameters().bool("active_only", false);
+    return byNode.values().stream()
+        .flatMap(List::stream)
+        .filter(copy -> wanted.contains(copy.shard()))
+        .filter(copy -> !activeOnly || copy.recovery().stage() != Recovery.Stage.DONE)
+        .sorted(Comparator.comparing(CopyStats::shard).thenComparing(CopyStats::nodeId))
+        .toList();
   }
 
-  private static void requireStarted(
-      ClusterState state, ShardRouting shard, List<CopyStats> reported) {
-    for (Copy copy : shard.startedCopies()) {
-      if (reported.stream().noneMatch(each -> each.nodeId().equals(copy.nodeId()))) {
-        NodeInfo node = state.node(copy.nodeId());
-        throw NodeUsage.silent(
-            node == null ? copy.nodeId() : node.name(), "its copy of [" + shard.id().index() + "]");
-      }
-    }
+  private static void write(JsonOut out, ClusterState state, List<CopyStats> copies) {
+    out.object();
+    copies.stream()
+        .collect(
+            Collectors.groupingBy(copy -> copy.shard().index(), TreeMap::new, Collectors.toList()))
+        .forEach(
+            (index, own) -> {
+              out.object(index).array("shards");
+              own.forEach(copy -> writeCopy(out, state, copy));
+              out.end().end();
+            });
+    out.end();
   }
 
   private static void writeCopy(JsonOut out, ClusterState state, CopyStats stats) {

@@ -17,12 +17,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 
 /** What names stand for: {@code _resolve/index}, and {@code _data_stream}, which lists none. */
-public final class ResolveApi {
-  private final Admin admin;
-
-  public ResolveApi(Admin admin) {
-    this.admin = admin;
-  }
+public record ResolveApi(Admin admin) {
 
   public List<Operation> operations() {
     return List.of(

@@ -24,14 +24,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** {@code _rollover}: gives an alias a new write index. */
-public final class RolloverApi {
-  private final Admin admin;
-  private final ShardClient shards;
-
-  public RolloverApi(Admin admin, ShardClient shards) {
-    this.admin = admin;
-    this.shards = shards;
-  }
+public record RolloverApi(Admin admin, ShardClient shards) {
 
   public List<Operation> operations() {
     return List.of(
@@ -60,7 +53,7 @@ public final class RolloverApi {
             stats -> {
               Map<String, Boolean> results =
                   conditions.evaluate(
-                      now - old.creationMillis(), state.shards(old.name()), new IndexSizes(stats));
+                      now - old.creationMillis(), state, old.name(), new IndexSizes(stats));
               boolean rolls = !dryRun && conditions.areMet(results);
               CompletableFuture<Creation> outcome =
                   rolls

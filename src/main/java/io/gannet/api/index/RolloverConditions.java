@@ -1,6 +1,9 @@
 package io.gannet.api.index;
 
+import io.gannet.api.cluster.NodeUsage;
 import io.gannet.api.index.IndexSizes.Size;
+import io.gannet.cluster.state.ClusterState;
+import io.gannet.cluster.state.Copy;
 import io.gannet.cluster.state.ShardRouting;
 import io.gannet.common.GannetException;
 import io.gannet.common.Options;
@@ -50,7 +53,16 @@ final class RolloverConditions {
   }
 
   /** Whether each is reached, under its label. */
-  Map<String, Boolean> evaluate(long ageMillis, List<ShardRouting> shards, IndexSizes sizes) {
+  Map<String, Boolean> evaluate(
+      long ageMillis, ClusterState state, String index, IndexSizes sizes) {
+    List<ShardRouting> shards = state.shards(index);
+    boolean needsSizes = conditions.stream().anyMatch(each -> each.measure() != Measure.AGE);
+    for (ShardRouting shard : shards) {
+      Copy primary = shard.primary();
+      if (needsSizes && primary != null && sizes.of(shard, primary).silent() > 0) {
+        throw NodeUsage.silent(state, primary.nodeId(), "the size of " + shard.id());
+      }
+    }
     List<Size> primaries = shards.stream().map(shard -> sizes.of(shard, shard.primary())).toList();
     Map<String, Boolean> results = new LinkedHashMap<>();
     for (Condition condition : conditions) {

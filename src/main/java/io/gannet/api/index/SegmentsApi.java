@@ -97,7 +97,7 @@ public final class SegmentsApi {
   }
 
   private CompletableFuture<Response> segments(Request request, ClusterState state) {
-    List<IndexMetadata> indices = IndexView.resolve(request, state, IndexOptions.SEARCH);
+    List<IndexMetadata> indices = request.resolve(state, IndexOptions.SEARCH);
     return admin.then(
         gather(state, indices, request.task()),
         all -> Response.ok(out -> write(out, indices, all)));

@@ -23,7 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
 
 /** {@code _stats}: documents, bytes, segments and caches. */
-public final class StatsApi {
+public record StatsApi(Admin admin, ShardClient shards, ClusterCaches caches) {
   private static final List<String> METRICS =
       List.of("docs", "store", "segments", ClusterCaches.FILTERS, ClusterCaches.REQUESTS);
 
@@ -80,6 +80,9 @@ public final class StatsApi {
         for (ShardRouting shard : state.shards(index.name())) {
           out.array(String.valueOf(shard.id().shard()));
           for (Copy copy : shard.startedCopies()) {
+            if (sizes.of(shard, copy).silent() > 0) {
+              continue;
+            }
             out.object().object("routing").field("state", "STARTED");
             out.field("primary", shard.isPrimary(copy)).field("node", copy.nodeId()).end();
             writeSize(out, sizes.of(shard, copy), List.of(shard), (_, each) -> each.equals(copy))
@@ -139,16 +142,6 @@ public final class StatsApi {
     }
   }
 
-  private final Admin admin;
-  private final ShardClient shards;
-  private final ClusterCaches caches;
-
-  public StatsApi(Admin admin, ShardClient shards, ClusterCaches caches) {
-    this.caches = caches;
-    this.admin = admin;
-    this.shards = shards;
-  }
-
   public List<Operation> operations() {
     return List.of(
         admin
@@ -161,15 +154,19 @@ public final class StatsApi {
   private CompletableFuture<Response> stats(Request request, ClusterState state) {
     List<String> metrics = Metrics.chosen(request.parameters().commaList("metric"), METRICS);
     Level level = request.parameters().choice("level", Level.INDICES);
-    List<IndexMetadata> indices = IndexView.resolve(request, state, IndexOptions.SEARCH);
+    List<IndexMetadata> indices = request.resolve(state, IndexOptions.SEARCH);
     long now = request.task().clock().epochMillis();
     return admin.then(
         shards
             .stats(request.task())
             .thenCombine(
                 caches.visit(state.nodes().keySet(), ClusterCaches.Clear.NOTHING, request.task()),
-                (stats, figures) ->
-                    new Report(state, new IndexSizes(stats), figures, metrics, level)),
+                (stats, figures) -> {
+                  // A node counts only if it gave both of its answers.
+                  stats.keySet().retainAll(figures.keySet());
+                  figures.keySet().retainAll(stats.keySet());
+                  return new Report(state, new IndexSizes(stats), figures, metrics, level);
+                }),
         report -> Response.ok(out -> report.write(out, indices, now)));
   }
 }

@@ -22,15 +22,7 @@ import org.apache.lucene.analysis.Analyzer;
 import org.jspecify.annotations.Nullable;
 
 /** {@code _analyze}: the tokens that an analyzer, a field or a chain of parts makes of a text. */
-public final class AnalyzeApi {
-
-  private final Supplier<ClusterState> state;
-  private final Pool pool;
-
-  public AnalyzeApi(Supplier<ClusterState> state, Pool pool) {
-    this.state = state;
-    this.pool = pool;
-  }
+public record AnalyzeApi(Supplier<ClusterState> state, Pool pool) {
 
   public List<Operation> operations() {
     return List.of(

@@ -8,7 +8,6 @@ import io.gannet.api.Response;
 import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.IndexMetadata;
 import io.gannet.cluster.state.IndexOptions;
-import io.gannet.cluster.state.IndexResolver;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
 import io.gannet.common.Options;
@@ -22,18 +21,12 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/** {@code _field_caps} and the mappings of single fields. Both are answered from the metadata. */
-public final class FieldsApi {
-  private final Supplier<ClusterState> state;
-  private final Pool pool;
-  private final Operation.Handler search;
-
-  /** {@code search} answers {@code _search}, which finds the indices that a filter matches. */
-  public FieldsApi(Supplier<ClusterState> state, Pool pool, Operation.Handler search) {
-    this.state = state;
-    this.pool = pool;
-    this.search = search;
-  }
+/**
+ * {@code _field_caps} and the mappings of single fields. Both are answered from the metadata.
+ *
+ * @param search answers {@code _search}, which finds the indices that a filter matches
+ */
+public record FieldsApi(Supplier<ClusterState> state, Pool pool, Operation.Handler search) {
 
   public List<Operation> operations() {
     return List.of(
@@ -55,7 +48,7 @@ public final class FieldsApi {
     List<String> patterns = request.parameters().commaList("fields");
     boolean defaults = request.parameters().bool("include_defaults", false);
     ObjectNode answer = Json.object();
-    for (IndexMetadata index : indices(request, IndexOptions.OPEN)) {
+    for (IndexMetadata index : request.resolve(state.get(), IndexOptions.OPEN)) {
       ObjectNode mappings = answer.putObject(index.name()).putObject("mappings");
       for (String pattern : patterns) {
         for (String name : index.mapping().fieldsMatching(pattern)) {
@@ -89,7 +82,7 @@ public final class FieldsApi {
             parameters.commaList("filters"),
             parameters.commaList("types"),
             parameters.bool("include_unmapped", false));
-    List<IndexMetadata> all = indices(request, IndexOptions.SEARCH);
+    List<IndexMetadata> all = request.resolve(state.get(), IndexOptions.SEARCH);
     CompletableFuture<List<IndexMetadata>> chosen =
         filter == null || all.isEmpty()
             ? CompletableFuture.completedFuture(all)
@@ -121,13 +114,5 @@ public final class FieldsApi {
                           .findValuesAsText("key"));
               return indices.stream().filter(index -> names.contains(index.name())).toList();
             });
-  }
-
-  private List<IndexMetadata> indices(Request request, IndexOptions defaults) {
-    return IndexResolver.indices(
-        state.get(),
-        request.task().access(),
-        request.indices(),
-        defaults.read(request.parameters()));
   }
 }

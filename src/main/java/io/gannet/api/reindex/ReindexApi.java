@@ -24,12 +24,13 @@ import io.gannet.shard.SearchSource;
 import io.gannet.task.Task;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code _reindex}, {@code _update_by_query} and {@code _delete_by_query}. */
-public final class ReindexApi {
+public record ReindexApi(Cluster cluster, Jobs jobs) {
   private static final List<String> SEARCH_PARAMETERS =
-      List.of("q", "df", "default_operator", "analyzer", "analyze_wildcard", "lenient", "sort");
+      Stream.concat(SearchSource.QUERY_PARAMETERS.stream(), Stream.of("sort")).toList();
 
   private enum OpType {
     INDEX,
@@ -41,14 +42,6 @@ public final class ReindexApi {
     EXTERNAL,
     EXTERNAL_GT,
     EXTERNAL_GTE
-  }
-
-  private final Cluster cluster;
-  private final Jobs jobs;
-
-  public ReindexApi(Cluster cluster, Jobs jobs) {
-    this.cluster = cluster;
-    this.jobs = jobs;
   }
 
   public List<Operation> operations() {

@@ -17,7 +17,6 @@ import io.gannet.search.SearchOptions;
 import io.gannet.search.SearchRequest;
 import io.gannet.security.Privilege;
 import io.gannet.shard.SearchSource;
-import io.gannet.task.Task;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +24,7 @@ import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
 /** {@code _async_search}. */
-public final class AsyncSearchApi {
+public record AsyncSearchApi(Searches searches, AsyncSearches async) {
   private static final String WAIT = "wait_for_completion_timeout";
   private static final String KEEP_ALIVE = "keep_alive";
   private static final String TYPED_KEYS = "typed_keys";
@@ -33,14 +32,6 @@ public final class AsyncSearchApi {
 
   /** An event is repeated after this long, so that no proxy takes the stream for dead. */
   private static final Duration HEARTBEAT = Duration.ofSeconds(30);
-
-  private final Searches searches;
-  private final AsyncSearches async;
-
-  public AsyncSearchApi(Searches searches, AsyncSearches async) {
-    this.searches = searches;
-    this.async = async;
-  }
 
   /** A search is its user's own, so whoever else names it gets a 404 and never a 403. */
   public List<Operation> operations() {
@@ -144,10 +135,10 @@ public final class AsyncSearchApi {
         return CompletableFuture.<@Nullable Event>completedFuture(
             ready == null ? null : event(ready));
       }
-      Task step = request.task().child(HEARTBEAT.multipliedBy(4));
-      return async
-          .get(id(request), view(request.parameters(), HEARTBEAT, seen), null, step)
-          .whenComplete((_, _) -> step.close())
+      View view = view(request.parameters(), HEARTBEAT, seen);
+      return request
+          .task()
+          .within(HEARTBEAT.multipliedBy(4), step -> async.get(id(request), view, null, step))
           .<@Nullable Event>thenApply(this::event);
     }
 

@@ -17,17 +17,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Continues and clears scrolls, and opens and closes points in time. */
-public final class CursorApi {
+public record CursorApi(Searches searches, Scrolls scrolls) {
   private static final String ID = "scroll_id";
   private static final String ILLEGAL = "illegal_argument_exception";
-
-  private final Searches searches;
-  private final Scrolls scrolls;
-
-  public CursorApi(Searches searches, Scrolls scrolls) {
-    this.searches = searches;
-    this.scrolls = scrolls;
-  }
 
   public List<Operation> operations() {
     String[] scrollPaths = {"/_search/scroll", "/_search/scroll/{scroll_id}"};

@@ -26,7 +26,7 @@ public record ExplainApi(SearchCoordinator coordinator) {
         Operation.of("explain", Privilege.READ, this::explain)
             .at("GET,POST", "/{index}/_explain/{id}")
             .taking("routing", "preference", "stored_fields")
-            .taking("q", "df", "default_operator", "analyzer", "analyze_wildcard", "lenient")
+            .taking(SearchSource.QUERY_PARAMETERS)
             .taking(SourceFilter.PARAMETERS)
             .withBody());
   }

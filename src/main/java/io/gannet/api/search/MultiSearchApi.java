@@ -22,16 +22,8 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.lucene.util.BytesRef;
 
 /** {@code _msearch}: lines of a header and a body. The URL gives the headers' defaults. */
-public final class MultiSearchApi {
+public record MultiSearchApi(Searches searches, int searchThreads) {
   private static final String NAMED_SCORES = "include_named_queries_score";
-
-  private final Searches searches;
-  private final int searchThreads;
-
-  public MultiSearchApi(Searches searches, int searchThreads) {
-    this.searches = searches;
-    this.searchThreads = searchThreads;
-  }
 
   public List<Operation> operations() {
     return List.of(

@@ -21,14 +21,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** {@code _search} and {@code _count}. */
-public final class SearchApi {
-  private final Searches searches;
-  private final Scrolls scrolls;
-
-  public SearchApi(Searches searches, Scrolls scrolls) {
-    this.searches = searches;
-    this.scrolls = scrolls;
-  }
+public record SearchApi(Searches searches, Scrolls scrolls) {
 
   public List<Operation> operations() {
     return List.of(
@@ -43,7 +36,7 @@ public final class SearchApi {
         Operation.of("count", Privilege.READ, this::count)
             .at("GET,POST", "/_count", "/{index}/_count")
             .taking(Scope.PARAMETERS)
-            .taking("q", "df", "default_operator", "analyzer", "analyze_wildcard", "lenient")
+            .taking(SearchSource.QUERY_PARAMETERS)
             .taking("min_score", "terminate_after")
             .withBody());
   }

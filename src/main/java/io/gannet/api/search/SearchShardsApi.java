@@ -26,12 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** {@code _search_shards}: the shards that a search would read, each with its copies in order. */
-public final class SearchShardsApi {
-  private final Searches searches;
-
-  public SearchShardsApi(Searches searches) {
-    this.searches = searches;
-  }
+public record SearchShardsApi(Searches searches) {
 
   public List<Operation> operations() {
     return List.of(

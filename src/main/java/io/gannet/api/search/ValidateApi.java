@@ -48,7 +48,7 @@ public record ValidateApi(Searches searches, ColumnCache columns, Executor pool)
         Operation.of("indices.validate_query", Privilege.READ, this::validate)
             .at("GET,POST", "/_validate/query", "/{index}/_validate/query")
             .taking(IndexOptions.PARAMETERS)
-            .taking("q", "df", "default_operator", "analyzer", "analyze_wildcard", "lenient")
+            .taking(SearchSource.QUERY_PARAMETERS)
             .taking("explain", "rewrite", "all_shards")
             .withBody());
   }

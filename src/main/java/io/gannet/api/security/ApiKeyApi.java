@@ -26,7 +26,7 @@ import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
 
 /** API keys. Users manage their own; {@code manage_security} manages everyone's. */
-public final class ApiKeyApi {
+public record ApiKeyApi(Accounts accounts) {
   private static final String PATH = "/_security/api_key";
 
   /** So that one user cannot use up the cluster's allowance. */
@@ -34,12 +34,6 @@ public final class ApiKeyApi {
 
   /** Every node keeps every key in memory, and making one takes no privilege. */
   private static final int MOST_BYTES_PER_USER = 1 << 20;
-
-  private final Accounts accounts;
-
-  public ApiKeyApi(Accounts accounts) {
-    this.accounts = accounts;
-  }
 
   public List<Operation> operations() {
     return List.of(

@@ -23,17 +23,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 
 /** Users and roles under {@code _security}. */
-public final class UserApi {
+public record UserApi(Accounts accounts) {
   private static final int SHORTEST_PASSWORD = 6;
   private static final String USER = "/_security/user/{name}";
   private static final String ROLE = "/_security/role/{name}";
   private static final Privilege MANAGE = Privilege.MANAGE_SECURITY;
-
-  private final Accounts accounts;
-
-  public UserApi(Accounts accounts) {
-    this.accounts = accounts;
-  }
 
   public List<Operation> operations() {
     return List.of(

@@ -8,7 +8,6 @@ import io.gannet.cluster.state.Block;
 import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.IndexMetadata;
 import io.gannet.cluster.state.IndexOptions;
-import io.gannet.cluster.state.IndexResolver;
 import io.gannet.cluster.state.ShardRouting;
 import io.gannet.common.Futures;
 import io.gannet.common.GannetException;
@@ -18,7 +17,6 @@ import io.gannet.common.ShardId;
 import io.gannet.replication.ShardClient;
 import io.gannet.replication.ShardCommand;
 import io.gannet.security.Privilege;
-import io.gannet.task.Task;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,19 +25,11 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** {@code _refresh}, {@code _flush} and {@code _forcemerge}. */
-public final class UpkeepApi {
+public record UpkeepApi(Cluster cluster, ShardClient client) {
   private static final Duration JOIN_PATIENCE = Duration.ofSeconds(30);
-
-  private final Cluster cluster;
-  private final ShardClient client;
 
   private record Outcome(
       ShardId shard, int total, int successful, @Nullable GannetException failure) {}
-
-  public UpkeepApi(Cluster cluster, ShardClient client) {
-    this.cluster = cluster;
-    this.client = client;
-  }
 
   public List<Operation> operations() {
     return List.of(
@@ -96,21 +86,15 @@ public final class UpkeepApi {
       return run(request, command, state);
     }
     // A node that has not joined yet knows of no index, and must not say that there is none.
-    Task wait = request.task().child(JOIN_PATIENCE);
-    return cluster
-        .latest(wait)
-        .whenComplete((_, _) -> wait.close())
+    return request
+        .task()
+        .within(JOIN_PATIENCE, cluster::latest)
         .thenCompose(joined -> run(request, command, joined));
   }
 
   private CompletableFuture<Response> run(
       Request request, ShardCommand command, ClusterState state) {
-    List<IndexMetadata> indices =
-        IndexResolver.indices(
-            state,
-            request.task().access(),
-            request.indices(),
-            IndexOptions.SEARCH.read(request.parameters()));
+    List<IndexMetadata> indices = request.resolve(state, IndexOptions.SEARCH);
     if (!(command instanceof ShardCommand.Refresh)) {
       indices.forEach(index -> index.checkNotBlocked(Block.READ_ONLY, Block.METADATA));
     }

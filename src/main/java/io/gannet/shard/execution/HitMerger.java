@@ -17,18 +17,6 @@ public final class HitMerger {
     public int size() {
       return lists.length;
     }
-
-    /** The hits that list number {@code list} has on this page, in order. */
-    public TopHits winners(int list, TopHits hits) {
-      int[] chosen = new int[Math.min(lists.length, hits.size())];
-      int count = 0;
-      for (int i = 0; i < lists.length && count < chosen.length; i++) {
-        if (lists[i] == list) {
-          chosen[count++] = ranks[i];
-        }
-      }
-      return count == hits.size() ? hits : hits.select(Arrays.copyOf(chosen, count));
-    }
   }
 
   /** Skips {@code from} hits and takes {@code size}. Under collapse, a group counts once. */

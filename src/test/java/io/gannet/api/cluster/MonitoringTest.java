@@ -84,20 +84,43 @@ class MonitoringTest {
     TestNode silent = CLUSTER.add(true);
     CLUSTER.startAll();
     NODE.put("/c", "{\"settings\":{\"number_of_shards\":1,\"number_of_replicas\":3}}").ok();
+    NODE.put(
+            "/d-1",
+"""
+{"settings":{"number_of_shards":8,"number_of_replicas":0},"aliases":{"d":{}}}\
+""")
+        .ok();
     CLUSTER.await("green");
     silent.freeze();
     try {
       // All at once, before the cluster gives the node up.
       CompletableFuture<Reply> stats = begin("/_cluster/stats?local");
+      CompletableFuture<Reply> indices = begin("/_cat/indices/d-1?local&format=json");
+      CompletableFuture<Reply> disks = begin("/_cat/allocation?local&format=json");
+      CompletableFuture<Reply> shards = begin("/c/_stats?local&level=shards");
+      CompletableFuture<Reply> rollover =
+          CompletableFuture.supplyAsync(
+              () -> NODE.post("/d/_rollover", "{\"conditions\":{\"max_docs\":1}}"),
+              Thread::startVirtualThread);
       List<CompletableFuture<Reply>> refused =
           Stream.of(
                   "/_cat/tasks",
                   "/_cat/thread_pool?local",
                   "/_cat/segments/c?local",
+                  "/_cat/recovery/c?local",
+                  "/_cat/recovery?local&active_only",
                   "/c/_recovery?local")
               .map(MonitoringTest::begin)
               .toList();
       assertThat(stats.join().ok().at("/_nodes/failed").asInt()).isEqualTo(1);
+      assertThat(indices.join().ok().at("/0/docs.count").isNull()).isTrue();
+      assertThat(disks.join().ok())
+          .filteredOn(row -> row.path("disk.indices").isNull())
+          .extracting(row -> row.path("node").asText())
+          .containsExactly(silent.name());
+      assertThat(shards.join().ok().at("/_shards/failed").asInt()).isEqualTo(1);
+      assertThat(shards.join().ok().at("/indices/c/shards/0")).hasSize(3);
+      assertThat(rollover.join().error(503, "failed_node_exception")).contains(silent.name());
       for (CompletableFuture<Reply> reply : refused) {
         assertThat(reply.join().error(503, "failed_node_exception")).contains(silent.name());
       }
