@@ -15,12 +15,12 @@ public final class Main {
 
   public static void main(String[] args) throws InterruptedException {
     List<String> arguments = List.of(args);
-    Logs.install();
     if (args.length > 0 && !args[0].startsWith("-")) {
       System.exit(Commands.create().execute(args));
     } else if (arguments.contains("--help") || arguments.contains("-h")) {
       System.exit(Commands.create().execute("--help"));
     }
+    Logs.install();
     try {
       Settings defaults =
           Files.exists(securityFolder())

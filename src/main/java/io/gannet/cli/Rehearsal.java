@@ -1,22 +1,21 @@
 package io.gannet.cli;
 
+import io.gannet.cli.client.Server;
 import io.gannet.node.Node;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.HttpURLConnection;
 import java.net.InetAddress;
-import java.net.Proxy;
 import java.net.ServerSocket;
-import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.IOUtils;
 
 /**
  * Takes a throwaway node through a start, common requests and a restart. The build runs this so
- * that the JVM can record the classes it loads in the start-up cache.
+ * that the JVM can record the classes it loads in the start-up cache. The arguments are the command
+ * line of a {@link CommandRehearsal}, which is run while the node is up.
  */
 public final class Rehearsal {
   private static final int PORTS_OF_A_NODE = 4;
@@ -33,18 +32,19 @@ public final class Rehearsal {
                 "c": {"date_histogram": {"field": "at", "calendar_interval": "day"}}}}
       """;
 
-  private final int port;
+  private final Server server;
 
-  private Rehearsal(int port) {
-    this.port = port;
+  private Rehearsal(String url) {
+    server = Server.at(url);
   }
 
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, InterruptedException {
     Logs.install();
     Path data = Files.createTempDirectory("gannet-rehearsal");
     // The checkout's own settings could name a real cluster, so they are not read.
     Path file = Files.writeString(data.resolve("gannet.yml"), "node.name: rehearsal\n");
     int port = freePorts();
+    String url = "http://127.0.0.1:" + port;
     List<String> arguments =
         List.of(
             "-Epath.data=" + data,
@@ -55,7 +55,10 @@ public final class Rehearsal {
     try {
       for (int start = 0; start < 2; start++) {
         try (Node _ = Node.start(Arguments.settings(arguments, data))) {
-          new Rehearsal(port).requests();
+          new Rehearsal(url).requests();
+          if (start == 1) {
+            run(Stream.concat(Stream.of(args), Stream.of(url, data.toString())).toList());
+          }
         }
       }
     } finally {
@@ -64,7 +67,16 @@ public final class Rehearsal {
     System.exit(0);
   }
 
-  private void requests() throws IOException {
+  private static void run(List<String> command) throws IOException, InterruptedException {
+    ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
+    // The user's own credentials are not for this node.
+    builder.environment().keySet().removeIf(name -> name.startsWith("GANNET_"));
+    if (builder.start().waitFor() != 0) {
+      throw new IOException("failed: " + command);
+    }
+  }
+
+  private void requests() {
     call("GET", "/", "");
     call("GET", "/_cluster/health?wait_for_status=yellow", "");
     call("GET", "/_search", "");
@@ -78,21 +90,8 @@ public final class Rehearsal {
     call("GET", "/_cat/indices?v", "");
   }
 
-  private void call(String method, String path, String body) throws IOException {
-    HttpURLConnection http =
-        (HttpURLConnection)
-            URI.create("http://127.0.0.1:" + port + path).toURL().openConnection(Proxy.NO_PROXY);
-    http.setRequestMethod(method);
-    http.setRequestProperty("Content-Type", "application/json");
-    if (!body.isEmpty()) {
-      http.setDoOutput(true);
-      http.getOutputStream().write(body.getBytes(StandardCharsets.UTF_8));
-    }
-    try (InputStream answer = http.getInputStream()) {
-      answer.readAllBytes();
-    } finally {
-      http.disconnect();
-    }
+  private void call(String method, String path, String body) {
+    server.call(method, path, new BytesRef(body)).ok();
   }
 
   private static int freePorts() throws IOException {

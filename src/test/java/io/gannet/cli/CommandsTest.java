@@ -19,6 +19,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -85,7 +87,8 @@ class CommandsTest {
         """,
         ORDERS.toPrettyString(),
         ORDERS.get(0).toPrettyString() + "\n" + ORDERS.get(1).toPrettyString(),
-        "\n" + Json.text(ORDERS.get(0)) + "\r\n\r\n" + Json.text(ORDERS.get(1)));
+        "\n" + Json.text(ORDERS.get(0)) + "\r\n\r\n" + Json.text(ORDERS.get(1)),
+        "\ufeff" + Json.text(ORDERS.get(0)) + "\r" + Json.text(ORDERS.get(1)) + "\r");
   }
 
   @ParameterizedTest
@@ -141,6 +144,63 @@ class CommandsTest {
     assertThat(sources("n")).hasSize(2);
     assertThat(load("a,b\n\"x\ny\",1\nx,y,z\nx,2\n").exit()).isEqualTo(3);
     assertThat(rejects()).singleElement().asString().contains("\"line\":4", "3 cells");
+  }
+
+  @Test
+  void aBadLineNeitherShiftsNorSwallowsItsNeighbours() throws IOException {
+    List<String> bad =
+        List.of("{\"n\":", "{\"n\":1}\r{\"n\":2}", "\f", "{\"t\":\"\u00ff\"}", "[]", "{\"t\":\"a");
+    Random random = new Random(1);
+    StringBuilder text = new StringBuilder();
+    List<Integer> goodLines = new ArrayList<>();
+    List<Integer> badLines = new ArrayList<>();
+    for (int line = 1; line <= 3_000; line++) {
+      // The start of the file is clean, since it decides the format and the encoding.
+      switch (line < 500 ? -1 : random.nextInt(10)) {
+        case 0 -> text.append(random.nextBoolean() ? "" : " \t");
+        case 1 -> {
+          text.append(bad.get(random.nextInt(bad.size())));
+          badLines.add(line);
+        }
+        default -> {
+          String padding = " ".repeat(line == 1_000 ? 700_000 : random.nextInt(600));
+          text.append("{\"index\":{},").append(padding).append("\"n\":").append(line).append('}');
+          goodLines.add(line);
+        }
+      }
+      text.append(random.nextBoolean() ? "\n" : "\r\n");
+    }
+    String file = "{\"n\":0}" + text.substring(text.indexOf("\n"));
+    goodLines.set(0, 0);
+    assertThat(load(file.getBytes(StandardCharsets.ISO_8859_1)).exit()).isEqualTo(3);
+    assertThat(sources("n")).extracting(row -> row.path("n").asInt()).isEqualTo(goodLines);
+    assertThat(rejects().stream().map(row -> row.path("line").asInt()).sorted())
+        .isEqualTo(badLines);
+  }
+
+  @Test
+  void anIdIsTakenAsItWasWrittenAndTheLastRowWithItWins() throws IOException {
+    String rows =
+        """
+        {"o":{"k":1},"k":1.10,"n":1}
+        {"k":1.1,"n":2}
+        {"k":1.10,"n":3}
+        {"k":null,"n":4}
+        """;
+    assertThat(load(rows.getBytes(StandardCharsets.UTF_16), "--id=k", "--encoding=UTF-16").exit())
+        .isEqualTo(3);
+    assertThat(sources("n").findValuesAsText("n")).containsExactly("2", "3");
+    assertThat(node.get("/i" + indices + "/_source/1.10").text()).contains("\"n\":3");
+    assertThat(rejects()).singleElement().asString().contains("\"line\":4", "no [k]");
+  }
+
+  @Test
+  void aBulkThatIsTooLargeIsSplitAndOnlyARowThatIsTooLargeIsRejected() throws IOException {
+    try (TestCluster small = TestCluster.start(1, Map.of("http.max_content_length", "4kb"))) {
+      String rows = "{\"n\":1}\n".repeat(1_000) + "{\"t\":\"" + "x".repeat(3_000_000) + "\"}";
+      assertThat(load(rows, "--url", "127.0.0.1:" + small.node(0).port()).output())
+          .contains("Loaded 1,000 documents", "line 1001: it is larger than the server takes");
+    }
   }
 
   @Test
@@ -259,7 +319,11 @@ class CommandsTest {
   }
 
   private static Run load(String text, String... options) throws IOException {
-    Path file = Files.writeString(folder.resolve("file"), text);
+    return load(text.getBytes(UTF_8), options);
+  }
+
+  private static Run load(byte[] text, String... options) throws IOException {
+    Path file = Files.write(folder.resolve("file"), text);
     return run(
         Stream.concat(
                 Stream.of(
@@ -289,7 +353,10 @@ class CommandsTest {
 
   private static JsonNode sources(String sort) {
     return Json.array()
-        .addAll(node.get("/i" + indices + "/_search?sort=" + sort).ok().findValues("_source"));
+        .addAll(
+            node.get("/i" + indices + "/_search?size=10000&sort=" + sort)
+                .ok()
+                .findValues("_source"));
   }
 
   private static List<JsonNode> rejects() throws IOException {

@@ -5,23 +5,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
-import java.time.Duration;
 import java.util.Base64;
 import java.util.Objects;
+import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,9 @@ import picocli.CommandLine.Option;
 
 /** The server that a command talks to: Gannet, Elasticsearch or OpenSearch. */
 public final class Server {
+  private static final int CONNECT_MILLIS = 10_000;
+  private static final int ANSWER_MILLIS = 600_000;
+
   @Option(
       names = "--url",
       defaultValue = "${env:GANNET_URL:-http://127.0.0.1:9200}",
@@ -51,7 +55,7 @@ public final class Server {
       description = "Trusts the certificate authorities in this PEM file.")
   private @Nullable Path authorities;
 
-  private @Nullable HttpClient http;
+  private @Nullable SSLSocketFactory tls;
   private @Nullable String authorization;
 
   /** An HTTP answer. */
@@ -69,6 +73,9 @@ public final class Server {
     }
 
     private String reason() {
+      if (status == 401) {
+        return "sign in with --user and its password, or with GANNET_API_KEY";
+      }
       try {
         JsonNode error = Json.parse(body).path("error");
         return error.at("/root_cause/0/reason").asText(error.toString());
@@ -102,44 +109,62 @@ public final class Server {
       throw new CommandFailure("give credentials with --user, not in the URL");
     }
     try {
-      HttpClient client = client();
-      HttpRequest.Builder request =
-          HttpRequest.newBuilder(URI.create(base + path))
-              .timeout(Duration.ofMinutes(10))
-              .header("Content-Type", "application/json")
-              .method(
-                  method,
-                  HttpRequest.BodyPublishers.ofByteArray(bytes.bytes, bytes.offset, bytes.length));
-      if (authorization != null) {
-        request.header("Authorization", authorization);
-      }
-      HttpResponse<byte[]> response =
-          client.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
-      return new Answer(response.statusCode(), new BytesRef(response.body()));
-    } catch (IOException
-        | GeneralSecurityException
-        | IllegalArgumentException
-        | InterruptedException e) {
+      return exchange(connection(base + path), method, bytes);
+    } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
       throw new CommandFailure(
           "no answer from " + base + " (" + e + "); is a node running there? --url names another");
     }
   }
 
-  private synchronized HttpClient client() throws IOException, GeneralSecurityException {
-    if (http == null) {
-      String key = System.getenv("GANNET_API_KEY");
-      authorization =
-          user != null
-              ? "Basic "
-                  + Base64.getEncoder().encodeToString((user + ":" + password()).getBytes(UTF_8))
-              : key != null ? "ApiKey " + key : null;
-      HttpClient.Builder builder =
-          HttpClient.newBuilder()
-              .version(HttpClient.Version.HTTP_1_1)
-              .connectTimeout(Duration.ofSeconds(10));
-      http = (authorities == null ? builder : builder.sslContext(trusting(authorities))).build();
+  private static Answer exchange(HttpURLConnection http, String method, BytesRef body)
+      throws IOException {
+    http.setRequestMethod(method);
+    if (!method.equals("GET")) {
+      // In this mode the body is not copied, and never sent twice.
+      http.setFixedLengthStreamingMode(body.length);
+      http.setDoOutput(true);
+      try (OutputStream out = http.getOutputStream()) {
+        out.write(body.bytes, body.offset, body.length);
+      }
+    }
+    int status = http.getResponseCode();
+    try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
+      if (in == null || http.getContentLength() < 0) {
+        return new Answer(status, in == null ? new BytesRef() : new BytesRef(in.readAllBytes()));
+      }
+      byte[] answer = new byte[http.getContentLength()];
+      new DataInputStream(in).readFully(answer);
+      return new Answer(status, new BytesRef(answer));
+    }
+  }
+
+  /** {@code java.net.http} takes several times as long to start, and to move a megabyte. */
+  private synchronized HttpURLConnection connection(String address)
+      throws IOException, GeneralSecurityException {
+    if (!(URI.create(address).toURL().openConnection() instanceof HttpURLConnection http)) {
+      throw new CommandFailure("the URL must start with http:// or https://");
+    }
+    http.setConnectTimeout(CONNECT_MILLIS);
+    http.setReadTimeout(ANSWER_MILLIS);
+    http.setInstanceFollowRedirects(false);
+    http.setRequestProperty("Accept", "application/json");
+    http.setRequestProperty("Content-Type", "application/json");
+    authorization = authorization == null ? authorization() : authorization;
+    if (authorization != null) {
+      http.setRequestProperty("Authorization", authorization);
+    }
+    if (authorities != null && http instanceof HttpsURLConnection https) {
+      tls = tls == null ? trusting(authorities) : tls;
+      https.setSSLSocketFactory(tls);
     }
     return http;
+  }
+
+  private @Nullable String authorization() {
+    String key = System.getenv("GANNET_API_KEY");
+    return user != null
+        ? "Basic " + Base64.getEncoder().encodeToString((user + ":" + password()).getBytes(UTF_8))
+        : key != null ? "ApiKey " + key : null;
   }
 
   /** Since Java 25 there is again no console unless there is a terminal. */
@@ -162,7 +187,7 @@ public final class Server {
     return given;
   }
 
-  private static SSLContext trusting(Path file) throws IOException, GeneralSecurityException {
+  private static SSLSocketFactory trusting(Path file) throws IOException, GeneralSecurityException {
     KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
     store.load(null, null);
     try (InputStream pem = Files.newInputStream(file)) {
@@ -176,6 +201,6 @@ public final class Server {
     trust.init(store);
     SSLContext context = SSLContext.getInstance("TLS");
     context.init(null, trust.getTrustManagers(), null);
-    return context;
+    return context.getSocketFactory();
   }
 }

@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
@@ -20,10 +22,16 @@ import org.apache.lucene.util.BytesRef;
 
 /** Sends rows in a few parallel lanes of bulks. Rows with one id share a lane, so the last wins. */
 public final class BulkSender implements Consumer<Row> {
-  private static final int LANES = 3;
-  private static final int BULK_ROWS = 1_000;
-  private static final int BULK_BYTES = 5 << 20;
+  private static final int LANES = 4;
+  private static final int BULK_ROWS = 5_000;
+
+  /** With its action lines, a bulk stays near a megabyte. Larger ones are no faster. */
+  private static final int BULK_BYTES = 900_000;
+
   private static final byte[] NEWLINE = {'\n'};
+  private static final BytesRef WITHOUT_ID = new BytesRef("{\"index\":{}}\n");
+  private static final Executor THREADS =
+      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory());
   private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
   private static final int MOST_TRIES = 70;
@@ -42,12 +50,13 @@ public final class BulkSender implements Consumer<Row> {
   private final BiConsumer<Row, String> rejected;
   private final List<Lane> lanes = new ArrayList<>();
   private final AtomicLong loaded = new AtomicLong();
-  private long accepted;
+  private int bulks;
 
   private static final class Lane {
     List<Row> rows = new ArrayList<>();
     long bytes;
-    CompletableFuture<?> inFlight = Futures.done();
+    CompletableFuture<?> earlier = Futures.done();
+    CompletableFuture<?> latest = Futures.done();
   }
 
   /** {@code rejected} is told of each row that was not stored, and why, from any thread. */
@@ -66,15 +75,10 @@ public final class BulkSender implements Consumer<Row> {
       rejected.accept(row, row.problem());
       return;
     }
-    Lane lane =
-        lanes.get(
-            Math.floorMod(row.id() == null ? accepted++ / BULK_ROWS : row.id().hashCode(), LANES));
-    if (lane.bytes + row.source().length > BULK_BYTES) {
-      flush(lane);
-    }
+    Lane lane = lanes.get(Math.floorMod(row.id() == null ? bulks : row.id().hashCode(), LANES));
     lane.rows.add(row);
     lane.bytes += row.source().length;
-    if (lane.rows.size() == BULK_ROWS) {
+    if (lane.rows.size() == BULK_ROWS || lane.bytes >= BULK_BYTES) {
       flush(lane);
     }
   }
@@ -82,20 +86,22 @@ public final class BulkSender implements Consumer<Row> {
   /** Returns once every row is stored or rejected. */
   public void finish() {
     lanes.forEach(this::flush);
-    lanes.forEach(lane -> lane.inFlight.join());
+    lanes.forEach(lane -> lane.latest.join());
   }
 
   public long loaded() {
     return loaded.get();
   }
 
+  /** A bulk waits behind the one under way, so that the server never waits for the file. */
   private void flush(Lane lane) {
-    lane.inFlight.join();
+    lane.earlier.join();
     List<Row> rows = lane.rows;
     lane.rows = new ArrayList<>();
     lane.bytes = 0;
-    lane.inFlight =
-        CompletableFuture.runAsync(() -> sendPatiently(rows), Thread::startVirtualThread);
+    lane.earlier = lane.latest;
+    lane.latest = lane.latest.thenRunAsync(() -> sendPatiently(rows), THREADS);
+    bulks++;
   }
 
   private void sendPatiently(List<Row> rows) {
@@ -124,6 +130,10 @@ public final class BulkSender implements Consumer<Row> {
       return rows;
     } else if (answer.status() == 413 && rows.size() == 1) {
       rejected.accept(rows.getFirst(), "it is larger than the server takes");
+      return List.of();
+    } else if (answer.status() == 413) {
+      sendPatiently(rows.subList(0, rows.size() / 2));
+      sendPatiently(rows.subList(rows.size() / 2, rows.size()));
       return List.of();
     }
     BytesRef json = answer.ok().body();
@@ -154,16 +164,22 @@ public final class BulkSender implements Consumer<Row> {
   }
 
   private static BytesRef body(List<Row> rows) {
-    JsonOut out = new JsonOut(rows.stream().mapToInt(row -> row.source().length + 64).sum());
+    int size = 0;
     for (Row row : rows) {
-      out.object().object("index");
-      if (row.id() != null) {
-        out.field("_id", row.id());
+      size += row.source().length + (row.id() == null ? WITHOUT_ID.length + 2 : 64);
+    }
+    JsonOut out = new JsonOut(size);
+    for (Row row : rows) {
+      if (row.id() == null) {
+        out.raw(WITHOUT_ID);
+      } else {
+        out.object().object("index").field("_id", row.id());
+        if (row.routing() != null) {
+          out.field("routing", row.routing());
+        }
+        out.end().end().raw(NEWLINE, 0, 1);
       }
-      if (row.routing() != null) {
-        out.field("routing", row.routing());
-      }
-      out.end().end().raw(NEWLINE, 0, 1).raw(row.source()).raw(NEWLINE, 0, 1);
+      out.raw(row.source()).raw(NEWLINE, 0, 1);
     }
     return out.finish();
   }

@@ -1,9 +1,11 @@
 package io.gannet.cli.load;
 
+import io.gannet.common.JsonOut;
 import java.util.EnumSet;
+import java.util.Iterator;
 import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Matcher;
+import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
 /** A column of a table, and the readings that all of its cells so far allow. */
@@ -15,11 +17,12 @@ final class Column {
           "#name?");
 
   final String name;
+  final BytesRef jsonName;
   final Set<Reading> readings = EnumSet.allOf(Reading.class);
   private final Set<Reading> fractional = EnumSet.noneOf(Reading.class);
   private long values;
   private boolean shortDates = true;
-  private String currency = "";
+  private char currency;
   private boolean dayNumbers = true;
 
   /** A cell that two readings take differently, with its place. */
@@ -30,6 +33,7 @@ final class Column {
 
   Column(String name) {
     this.name = name;
+    jsonName = JsonOut.encodedName(name);
   }
 
   void observe(String cell, long line) {
@@ -38,19 +42,22 @@ final class Column {
     }
     shortDates = shortDates && Reading.SHORT_DATE.matcher(cell).matches();
     boolean typed = !readings.isEmpty() && values > 0;
-    Matcher sign = Reading.CURRENCY.matcher(cell);
-    if (sign.find()) {
-      // Amounts in two currencies are not comparable numbers.
-      readings.removeIf(_ -> !currency.isEmpty() && !currency.equals(sign.group().strip()));
-      currency = sign.group().strip();
+    for (int i = 0; i < cell.length(); i++) {
+      char sign = cell.charAt(i);
+      if (Character.getType(sign) == Character.CURRENCY_SYMBOL) {
+        // Amounts in two currencies are not comparable numbers.
+        readings.removeIf(_ -> currency != 0 && currency != sign);
+        currency = sign;
+      }
     }
     dayNumbers =
         dayNumbers && cell.length() == 5 && (cell.charAt(0) == '3' || cell.charAt(0) == '4');
     Object first = null;
-    for (Reading reading : Reading.values()) {
-      Object value = readings.contains(reading) ? reading.read(cell) : null;
+    for (Iterator<Reading> each = readings.iterator(); each.hasNext(); ) {
+      Reading reading = each.next();
+      Object value = reading.read(cell);
       if (value == null) {
-        readings.remove(reading);
+        each.remove();
         continue;
       }
       if (!(value instanceof Long)) {

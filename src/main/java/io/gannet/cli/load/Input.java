@@ -1,5 +1,7 @@
 package io.gannet.cli.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.gannet.cli.client.CommandFailure;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
@@ -12,12 +14,16 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A user's file, gzipped or not, that can be read more than once. */
 final class Input {
   private static final int BUFFER = 1 << 16;
+  private static final byte[] BYTE_ORDER_MARK = "\ufeff".getBytes(UTF_8);
+  private static final byte[] GZIP_MARK = {0x1f, (byte) 0x8b};
 
   private final String name;
   private final Path path;
@@ -43,22 +49,39 @@ final class Input {
 
   /** The text, without a byte-order mark. Bytes that are not of the charset throw when read. */
   BufferedReader open() throws IOException {
-    FileChannel channel = FileChannel.open(path);
-    reading = channel;
-    InputStream bytes = new BufferedInputStream(Channels.newInputStream(channel), BUFFER);
-    bytes.mark(2);
-    boolean zipped = (bytes.read() | bytes.read() << 8) == GZIPInputStream.GZIP_MAGIC;
-    bytes.reset();
     BufferedReader text =
-        new BufferedReader(
-            new InputStreamReader(
-                zipped ? new GZIPInputStream(bytes, BUFFER) : bytes, charset.newDecoder()),
-            BUFFER);
+        new BufferedReader(new InputStreamReader(unzipped(), charset.newDecoder()), BUFFER);
     text.mark(1);
     if (text.read() != '\ufeff') {
       text.reset();
     }
     return text;
+  }
+
+  /** The text as UTF-8, without a byte-order mark. A file that should be UTF-8 is not checked. */
+  InputStream openUtf8() throws IOException {
+    if (!charset.equals(UTF_8)) {
+      return ReaderInputStream.builder().setReader(open()).setCharset(UTF_8).get();
+    }
+    InputStream bytes = new BufferedInputStream(unzipped());
+    if (startsWith(bytes, BYTE_ORDER_MARK)) {
+      bytes.skipNBytes(BYTE_ORDER_MARK.length);
+    }
+    return bytes;
+  }
+
+  private InputStream unzipped() throws IOException {
+    FileChannel channel = FileChannel.open(path);
+    reading = channel;
+    InputStream bytes = new BufferedInputStream(Channels.newInputStream(channel));
+    return startsWith(bytes, GZIP_MARK) ? new GZIPInputStream(bytes, BUFFER) : bytes;
+  }
+
+  private static boolean startsWith(InputStream bytes, byte[] prefix) throws IOException {
+    bytes.mark(prefix.length);
+    boolean found = Arrays.equals(bytes.readNBytes(prefix.length), prefix);
+    bytes.reset();
+    return found;
   }
 
   /** How much of the file the latest reader has been through, from 0 to 1. */

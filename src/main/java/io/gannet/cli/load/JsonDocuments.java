@@ -10,29 +10,38 @@ import io.gannet.cli.client.Export;
 import io.gannet.common.FormatVersion;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
+import io.gannet.common.Lines;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
 /** NDJSON, an export, a JSON array, or objects that span lines. */
 final class JsonDocuments implements Documents {
+  private static final int BLOCK_BYTES = 1 << 18;
+  private static final Pattern OBJECT =
+      Pattern.compile("\\s*\\{\\s*\".*[^,\\s]\\s*", Pattern.DOTALL);
+
   private final Input input;
   private final @Nullable String idField;
   private final boolean oneALine;
   private final JsonNode exportHeader;
+  private long documents;
 
   /** {@code start} is the beginning of the text. */
   JsonDocuments(Input input, String start, @Nullable String idField) throws IOException {
     this.input = input;
     this.idField = idField;
-    oneALine = isOneALine(start);
+    // Lines that end in a lone carriage return are one line to the server.
+    oneALine = isOneALine(start) && (start.contains("\n") || !start.contains("\r"));
     if (start.startsWith("{\"" + Export.MARK + "\"")) {
       try (BufferedReader text = input.open()) {
         exportHeader =
@@ -51,8 +60,7 @@ final class JsonDocuments implements Documents {
   /** Most lines are whole objects; the rest may be damaged ones, or a title. */
   static boolean isOneALine(String start) {
     List<String> lines = start.lines().filter(line -> !line.isBlank()).limit(100).toList();
-    long objects =
-        lines.stream().filter(line -> line.matches("\\s*\\{\\s*\".*[^,\\s]\\s*")).count();
+    long objects = lines.stream().filter(OBJECT.asMatchPredicate()).count();
     return !start.startsWith("[") && objects * 2 >= lines.size();
   }
 
@@ -66,23 +74,12 @@ final class JsonDocuments implements Documents {
 
   @Override
   public void read(Consumer<Row> rows) throws IOException {
-    try (BufferedReader text = input.open()) {
+    documents = exportHeader.isMissingNode() ? 0 : -1;
+    try (InputStream text = input.openUtf8()) {
       if (oneALine) {
         readLines(text, rows);
       } else {
         readValues(text, rows);
-      }
-    }
-  }
-
-  /** The server checks each line, so a bad one is rejected alone. */
-  private void readLines(BufferedReader text, Consumer<Row> rows) throws IOException {
-    long number = 0;
-    long documents = exportHeader.isMissingNode() ? 0 : -1;
-    for (String line; (line = text.readLine()) != null; ) {
-      number++;
-      if (!line.isBlank() && ++documents > 0) {
-        rows.accept(row(number, new BytesRef(line)));
       }
     }
     if (documents != exportHeader.path("documents").asLong(documents)) {
@@ -95,15 +92,49 @@ final class JsonDocuments implements Documents {
     }
   }
 
-  private void readValues(BufferedReader text, Consumer<Row> rows) throws IOException {
-    try (JsonParser parser = Json.FACTORY.createParser(text)) {
+  /**
+   * The server checks each line, so a bad one is rejected alone. It splits a bulk as {@link Lines}
+   * does here, so no line can be taken for two, or for none.
+   */
+  private void readLines(InputStream text, Consumer<Row> rows) throws IOException {
+    long linesBefore = 0;
+    BytesRef unfinished = new BytesRef();
+    for (boolean more = true; more; ) {
+      // A new array each time, since rows that wait to be sent are slices of the last.
+      byte[] block = new byte[2 * unfinished.length + BLOCK_BYTES];
+      System.arraycopy(unfinished.bytes, unfinished.offset, block, 0, unfinished.length);
+      int filled =
+          unfinished.length
+              + text.readNBytes(block, unfinished.length, block.length - unfinished.length);
+      more = filled == block.length;
+      int end = filled;
+      while (more && end > 0 && block[end - 1] != '\n') {
+        end--;
+      }
+      Lines lines = new Lines(new BytesRef(block, 0, end));
+      for (BytesRef line; (line = lines.next()) != null; ) {
+        emit(linesBefore + lines.number(), line, rows);
+      }
+      linesBefore += lines.number();
+      unfinished = new BytesRef(block, end, filled - end);
+    }
+  }
+
+  private void readValues(InputStream text, Consumer<Row> rows) throws IOException {
+    ByteArrayOutputStream compact = new ByteArrayOutputStream();
+    try (JsonParser parser = Json.FACTORY.createParser(text);
+        JsonGenerator out = Json.FACTORY.createGenerator(compact).setRootValueSeparator(null)) {
       for (JsonToken token; (token = parser.nextToken()) != null; ) {
         boolean outerBracket =
             token == JsonToken.END_ARRAY
                 || (token == JsonToken.START_ARRAY
                     && parser.getParsingContext().getNestingDepth() == 1);
         if (!outerBracket) {
-          rows.accept(row(parser.currentTokenLocation().getLineNr(), compact(parser)));
+          int line = parser.currentTokenLocation().getLineNr();
+          Json.copy(parser, out);
+          out.flush();
+          emit(line, new BytesRef(compact.toByteArray()), rows);
+          compact.reset();
         }
       }
     } catch (JsonProcessingException e) {
@@ -111,36 +142,48 @@ final class JsonDocuments implements Documents {
     }
   }
 
-  private static BytesRef compact(JsonParser parser) throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (JsonGenerator out = Json.FACTORY.createGenerator(bytes)) {
-      Json.copy(parser, out);
+  private void emit(long line, BytesRef json, Consumer<Row> rows) {
+    if (++documents > 0) {
+      rows.accept(row(line, json));
     }
-    return new BytesRef(bytes.toByteArray());
   }
 
   private Row row(long line, BytesRef json) {
-    if (idField == null && exportHeader.isMissingNode()) {
-      return new Row(input.name(), line, null, null, json, null);
-    }
     try {
-      if (exportHeader.isMissingNode()) {
-        JsonNode id = Json.parse(json).path(idField);
-        return id.isValueNode() && !id.isNull()
-            ? new Row(input.name(), line, id.asText(), null, json, null)
-            : Row.rejected(input, line, json, "it has no [" + idField + "] to use as its id");
+      if (!exportHeader.isMissingNode()) {
+        return exported(line, json);
       }
-      Map<String, BytesRef> parts = new HashMap<>();
-      JsonNode hit = Json.parseAround(json, Set.of("_source"), parts);
-      return new Row(
-          input.name(),
-          line,
-          hit.path("_id").textValue(),
-          hit.path("_routing").textValue(),
-          parts.getOrDefault("_source", new BytesRef("null")),
-          null);
+      String id = idField == null ? null : id(json);
+      return id == null && idField != null
+          ? Row.rejected(input, line, json, "it has no [" + idField + "] to use as its id")
+          : new Row(input.name(), line, id, null, json, null);
     } catch (GannetException e) {
       return Row.rejected(input, line, json, e.reason());
     }
+  }
+
+  /** As it was written: two long numbers can be one double. */
+  private @Nullable String id(BytesRef json) {
+    try (JsonParser parser = Json.FACTORY.createParser(json.bytes, json.offset, json.length)) {
+      parser.nextToken();
+      for (String name; (name = parser.nextFieldName()) != null; parser.skipChildren()) {
+        if (parser.nextToken().isScalarValue() && name.equals(idField)) {
+          return parser.getValueAsString();
+        }
+      }
+      return null;
+    } catch (IOException e) {
+      throw Json.malformed(e);
+    }
+  }
+
+  private Row exported(long line, BytesRef json) {
+    Map<String, BytesRef> parts = new HashMap<>();
+    JsonNode hit = Json.parseAround(json, Set.of("_source"), parts);
+    String id = hit.path("_id").textValue();
+    BytesRef source = parts.get("_source");
+    return id == null || source == null
+        ? Row.rejected(input, line, json, "a line of an export needs an [_id] and a [_source]")
+        : new Row(input.name(), line, id, hit.path("_routing").textValue(), source, null);
   }
 }

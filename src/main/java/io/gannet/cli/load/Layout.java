@@ -93,9 +93,12 @@ record Layout(char delimiter, Cells header, long fit) {
       Iterator<CSVRecord> records = parser.iterator();
       for (long line = 1; records.hasNext(); line = parser.getCurrentLineNumber() + 1) {
         String[] cells = records.next().values();
-        Arrays.setAll(cells, i -> cells[i].replace("\r\n", "\n").strip());
-        Cells row = new Cells(line, Arrays.asList(cells));
-        if (row.filled() > 0 && !visitor.test(row)) {
+        boolean filled = false;
+        for (int i = 0; i < cells.length; i++) {
+          cells[i] = cells[i].replace("\r\n", "\n").strip();
+          filled |= !cells[i].isEmpty();
+        }
+        if (filled && !visitor.test(new Cells(line, Arrays.asList(cells)))) {
           return;
         }
       }

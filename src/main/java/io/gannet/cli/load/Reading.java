@@ -7,7 +7,6 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.Month;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.Function;
@@ -35,7 +34,7 @@ enum Reading {
       Pattern.compile(
           "\\d\\d?([-/])(\\d\\d?|[A-Za-z]{3})\\1\\d\\d( .*)?|\\d\\d\\.\\d\\d\\.\\d\\d( .*)?");
 
-  static final Pattern CURRENCY = Pattern.compile("\\p{Sc} ?");
+  private static final Pattern CURRENCY = Pattern.compile("\\p{Sc} ?");
 
   private static final String TIME =
       "(?:(?:t|,? +)(?<h>\\d\\d?):(?<min>\\d\\d)(?::(?<s>\\d\\d)(?:[.,](?<f>\\d{1,9}))?)?"
@@ -76,13 +75,15 @@ enum Reading {
                 + decimal
                 + "]\\d+)?([eE][-+]\\d{1,2})?");
     return written -> {
-      String cell = plainNumber(written);
-      if (!number.matcher(cell).matches()) {
-        return null;
+      String digits = written;
+      if (!isBare(written, decimal)) {
+        String cell = plainNumber(written);
+        if (!number.matcher(cell).matches()) {
+          return null;
+        }
+        digits = grouping.matcher(cell).replaceAll("").replace('\u2212', '-');
       }
-      BigDecimal value =
-          new BigDecimal(
-              grouping.matcher(cell).replaceAll("").replace(decimal, '.').replace('\u2212', '-'));
+      BigDecimal value = new BigDecimal(digits.replace(decimal, '.'));
       if (value.scale() != 0) {
         return value;
       }
@@ -90,11 +91,22 @@ enum Reading {
     };
   }
 
+  /** Only a minus, digits and the decimal mark: most numbers, which thus need no pattern. */
+  private static boolean isBare(String cell, char decimal) {
+    int start = cell.startsWith("-") ? 1 : 0;
+    int mark = cell.indexOf(decimal);
+    for (int i = start; i < cell.length(); i++) {
+      if (i != mark && (cell.charAt(i) < '0' || cell.charAt(i) > '9')) {
+        return false;
+      }
+    }
+    int wholeDigits = (mark < 0 ? cell.length() : mark) - start;
+    return mark != cell.length() - 1
+        && (wholeDigits == 1 || (wholeDigits > 1 && cell.charAt(start) != '0'));
+  }
+
   /** Without a currency sign or full-width digits, and with an accountant's minus in front. */
   private static String plainNumber(String cell) {
-    if (cell.chars().allMatch(c -> c >= '0' && c <= '9')) {
-      return cell;
-    }
     String bare = CURRENCY.matcher(cell).replaceFirst("").strip();
     // Only full-width forms are folded, since the same rule would make 52 of a five squared.
     if (bare.chars().anyMatch(c -> c >= '\uff10' && c <= '\uff19')) {
@@ -138,24 +150,28 @@ enum Reading {
       String zone = parts.group("zone");
       ZoneOffset offset =
           zone == null || Character.isLetter(zone.charAt(0)) ? ZoneOffset.UTC : ZoneOffset.of(zone);
-      return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
-          day.atTime(LocalTime.of(hour, whole(parts, "min"), whole(parts, "s"), nanos))
-              .atOffset(offset));
+      LocalTime time = LocalTime.of(hour, whole(parts, "min"), whole(parts, "s"), nanos);
+      // A time prints without its seconds when they are zero.
+      return day + "T" + time + (time.getSecond() == 0 && nanos == 0 ? ":00" : "") + offset;
     } catch (DateTimeException impossible) {
       return null;
     }
   }
 
   private static int month(String text) {
+    if (Character.isDigit(text.charAt(0))) {
+      return Integer.parseInt(text);
+    }
     for (Month month : Month.values()) {
       if (month.name().startsWith(text.toUpperCase(Locale.ROOT))) {
         return month.getValue();
       }
     }
-    return Character.isDigit(text.charAt(0)) ? Integer.parseInt(text) : 0;
+    return 0;
   }
 
   private static int whole(Matcher parts, String group) {
-    return parts.group(group) == null ? 0 : Integer.parseInt(parts.group(group));
+    String digits = parts.group(group);
+    return digits == null ? 0 : Integer.parseInt(digits);
   }
 }

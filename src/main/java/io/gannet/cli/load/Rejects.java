@@ -5,8 +5,10 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that were not loaded, one JSON object a line. The file exists only if there are any. */
@@ -21,6 +23,9 @@ final class Rejects implements Closeable {
   }
 
   synchronized void add(Row row, String reason) {
+    // The row may have been rejected for not being UTF-8.
+    BytesRef source = row.source();
+    String text = new String(source.bytes, source.offset, source.length, StandardCharsets.UTF_8);
     try {
       if (out == null) {
         out = Files.newBufferedWriter(file);
@@ -33,8 +38,7 @@ final class Rejects implements Closeable {
                               .field("file", row.file())
                               .field("line", row.line())
                               .field("reason", reason)
-                              .name("row")
-                              .utf8(row.source())
+                              .field("row", text)
                               .end())
                   .utf8ToString())
           .append('\n');

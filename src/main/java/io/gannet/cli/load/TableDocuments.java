@@ -121,7 +121,7 @@ final class TableDocuments implements Documents {
       Column column = columns.get(i);
       Object value = column.value(row.cells().get(i));
       if (value != null && !column.name.equals("_id")) {
-        out.name(column.name).any(value);
+        out.name(column.jsonName).any(value);
       }
     }
     return new Row(input.name(), row.line(), id, null, out.end().finish(), null);
