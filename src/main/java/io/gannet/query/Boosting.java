@@ -3,7 +3,6 @@ package io.gannet.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.common.Options;
 import java.io.IOException;
-import org.apache.lucene.queries.function.FunctionScoreQuery;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code boosting} query: lowers the score of the matches that also match {@code negative}. */
@@ -21,8 +20,24 @@ record Boosting(Query positive, Query negative, float factor) implements Query {
 
   @Override
   public org.apache.lucene.search.Query toLucene(QueryContext context) throws IOException {
-    return FunctionScoreQuery.boostByQuery(
-        positive.toLucene(context), negative.toLucene(context), factor);
+    Scoring weights = ScoreFunction.weighing(negative, factor).bind(context);
+    Scoring scoring =
+        leaf -> {
+          Scoring.Leaf values = weights.open(leaf);
+          return (doc, score) -> {
+            double weight = values.of(doc, score);
+            return Double.isNaN(weight) ? score : score * weight;
+          };
+        };
+    return new ScoringQuery(
+        positive.toLucene(context),
+        new ScoringQuery.Rule(
+            "boosting",
+            scoring,
+            ScoringQuery.Input.PLAIN,
+            ScoringQuery.NO_MINIMUM,
+            _ -> score -> score * Math.max(1, factor),
+            context.task()));
   }
 
   @Override

@@ -9,10 +9,10 @@ import io.gannet.mapping.FieldType;
 import io.gannet.mapping.GeoPoint;
 import io.gannet.mapping.GeoPointType;
 import io.gannet.mapping.Range;
+import io.gannet.query.column.ColumnCursor;
 import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongToDoubleFunction;
-import org.apache.lucene.index.SortedNumericDocValues;
 import org.apache.lucene.util.SloppyMath;
 import org.jspecify.annotations.Nullable;
 
@@ -78,7 +78,11 @@ record Decay(
               ? (double) context.nowMillis()
               : date.toDouble(storedDate(date, origin, context));
       return scoring(
-          date, stored -> Math.abs(date.toDouble(stored) - from), millis(scale), millis(offset));
+          context,
+          date,
+          stored -> Math.abs(date.toDouble(stored) - from),
+          millis(scale),
+          millis(offset));
     }
     if (origin == null) {
       throw GannetException.parsing(
@@ -91,11 +95,12 @@ record Decay(
             GeoPoint to = GeoPoint.of(stored);
             return SloppyMath.haversinMeters(from.lat(), from.lon(), to.lat(), to.lon());
           };
-      return scoring(type, meters, Distance.meters(scale), Distance.meters(offset));
+      return scoring(context, type, meters, Distance.meters(scale), Distance.meters(offset));
     }
     FieldType numeric = ScoreFunction.numeric(type, field);
     double from = number(origin.asText());
     return scoring(
+        context,
         numeric,
         stored -> Math.abs(numeric.toDouble(stored) - from),
         number(scale),
@@ -103,7 +108,11 @@ record Decay(
   }
 
   private Scoring scoring(
-      FieldType type, LongToDoubleFunction distanceOf, double width, double flat) {
+      QueryContext context,
+      FieldType type,
+      LongToDoubleFunction distanceOf,
+      double width,
+      double flat) {
     if (!(width > 0 && flat >= 0)) {
       throw GannetException.illegalArgument(
           "[" + curve + "] needs a positive [scale] and no negative [offset]");
@@ -116,24 +125,25 @@ record Decay(
           case "exp" -> scales -> Math.exp(logarithm * scales);
           default -> scales -> Math.max(0, 1 - (1 - decay) * scales);
         };
-    return leaf -> {
-      SortedNumericDocValues values = type.numbers(leaf.reader());
-      return (doc, _) -> {
-        int count = values.advanceExact(doc) ? values.docValueCount() : 0;
-        double chosen = 0;
-        for (int i = 0; i < count; i++) {
-          double distance = Math.max(0, distanceOf.applyAsDouble(values.nextValue()) - flat);
-          chosen =
-              switch (choice) {
-                case MIN -> i == 0 ? distance : Math.min(chosen, distance);
-                case MAX -> Math.max(chosen, distance);
-                case SUM -> chosen + distance;
-                case AVG -> chosen + distance / count;
-              };
-        }
-        return fall.applyAsDouble(chosen / width);
-      };
-    };
+    return Scoring.atMostOne(
+        leaf -> {
+          ColumnCursor values = context.columns().cursor(leaf.reader(), type);
+          return (doc, _) -> {
+            int count = values.moveTo(doc);
+            double chosen = 0;
+            for (int i = 0; i < count; i++) {
+              double distance = Math.max(0, distanceOf.applyAsDouble(values.value(i)) - flat);
+              chosen =
+                  switch (choice) {
+                    case MIN -> i == 0 ? distance : Math.min(chosen, distance);
+                    case MAX -> Math.max(chosen, distance);
+                    case SUM -> chosen + distance;
+                    case AVG -> chosen + distance / count;
+                  };
+            }
+            return fall.applyAsDouble(chosen / width);
+          };
+        });
   }
 
   private double millis(String span) {

@@ -5,6 +5,7 @@ import io.gannet.common.Options;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.lucene.index.LeafReaderContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,8 @@ record FunctionScore(
     float maxBoost,
     float minimum)
     implements Query {
+  private static final double ROUNDING = 1e-9;
+
   enum Mode {
     MULTIPLY,
     SUM,
@@ -92,19 +95,44 @@ record FunctionScore(
           for (int i = 0; i < values.length; i++) {
             values[i] = bound.get(i).open(leaf);
           }
-          return (doc, score) -> {
-            double combined =
-                boostMode.combine(score, Math.min(factor(values, doc, score), maxBoost));
-            return Scoring.checked(
-                boostMode == Mode.AVG ? combined / 2 : combined, "function_score");
-          };
+          return (doc, score) ->
+              Scoring.checked(boosted(score, factor(values, doc, score)), "function_score");
         };
     boolean usesScore =
         boostMode != Mode.REPLACE || functions.stream().anyMatch(ScoreFunction::usesScore);
     var input = usesScore ? ScoringQuery.Input.BOOSTED : ScoringQuery.Input.REPLACED;
+    ScoringQuery.Ceiling ceiling =
+        leaf -> {
+          double factor = greatestFactor(bound, leaf);
+          return Double.isFinite(factor) && maxBoost >= 0 ? score -> boosted(score, factor) : null;
+        };
     return new ScoringQuery(
         query.toLucene(context),
-        new ScoringQuery.Rule("function score", scoring, input, minimum, context.task()));
+        new ScoringQuery.Rule("function score", scoring, input, minimum, ceiling, context.task()));
+  }
+
+  private double boosted(double score, double factor) {
+    double combined = boostMode.combine(score, Math.min(factor, maxBoost));
+    return boostMode == Mode.AVG ? combined / 2 : combined;
+  }
+
+  /** No document of the segment has a greater {@link #factor}, whichever functions apply to it. */
+  private double greatestFactor(List<Scoring> bound, LeafReaderContext leaf) throws IOException {
+    double greatest = scoreMode == Mode.MULTIPLY ? 1 : 0;
+    boolean oneAlwaysApplies = false;
+    for (int i = 0; i < bound.size(); i++) {
+      ScoreFunction function = functions.get(i);
+      double max = bound.get(i).max(leaf);
+      oneAlwaysApplies |= function.filter() == null && function.weight() > 0;
+      greatest =
+          switch (scoreMode) {
+            case MULTIPLY -> greatest * (function.filter() == null ? max : Math.max(1, max));
+            case SUM -> greatest + max;
+            case AVG -> Math.max(greatest, max / function.weight() * (1 + ROUNDING));
+            default -> Math.max(greatest, max);
+          };
+    }
+    return oneAlwaysApplies ? greatest : Math.max(1, greatest);
   }
 
   /** Where no function applies, the factor is 1. */

@@ -5,6 +5,8 @@ import io.gannet.mapping.FieldType;
 import io.gannet.mapping.Mapping;
 import io.gannet.mapping.MetaFields;
 import io.gannet.query.column.ColumnCache;
+import io.gannet.script.DocumentScript;
+import io.gannet.script.Script;
 import io.gannet.task.Task;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -103,6 +105,11 @@ public final class QueryContext {
 
   ColumnCache columns() {
     return columns;
+  }
+
+  /** A runner of the script for one segment. */
+  public DocumentScript runner(Script script, LeafReaderContext leaf) {
+    return script.on(mapping, field -> columns.cursor(leaf.reader(), field), task::check);
   }
 
   Task task() {

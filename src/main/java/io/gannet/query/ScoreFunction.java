@@ -2,15 +2,18 @@ package io.gannet.query;
 
 import io.gannet.common.GannetException;
 import io.gannet.common.Options;
+import io.gannet.mapping.Bounds;
 import io.gannet.mapping.DocValuesKind;
 import io.gannet.mapping.FieldType;
 import io.gannet.mapping.MetaFields;
 import io.gannet.mapping.NumericFieldType;
+import io.gannet.query.column.ColumnCursor;
 import io.gannet.script.Script;
 import java.io.IOException;
 import java.util.List;
-import org.apache.lucene.index.DocValues;
-import org.apache.lucene.index.SortedNumericDocValues;
+import java.util.function.DoubleUnaryOperator;
+import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.index.PointValues;
 import org.apache.lucene.index.SortedSetDocValues;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.IndexSearcher;
@@ -63,9 +66,7 @@ record ScoreFunction(
     if (given.size() > 1) {
       throw options.error("takes one function at a time, but found " + given);
     } else if (given.isEmpty()) {
-      return options.has("weight")
-          ? new ScoreFunction(filter, _ -> _ -> (_, _) -> 1, weight, false)
-          : null;
+      return options.has("weight") ? weighing(filter, weight) : null;
     }
     String name = given.getFirst();
     Options own = options.object(name);
@@ -82,6 +83,10 @@ record ScoreFunction(
     return new ScoreFunction(filter, value, weight, script != null && script.usesScore());
   }
 
+  static ScoreFunction weighing(@Nullable Query filter, float weight) {
+    return new ScoreFunction(filter, _ -> Scoring.atMostOne(_ -> (_, _) -> 1), weight, false);
+  }
+
   /** The weighted value, or NaN for a document that the filter leaves out. */
   Scoring bind(QueryContext context) throws IOException {
     Scoring scoring = value.bind(context);
@@ -91,34 +96,37 @@ record ScoreFunction(
             ? null
             : searcher.createWeight(
                 searcher.rewrite(filter.toLucene(context)), ScoreMode.COMPLETE_NO_SCORES, 1);
-    return leaf -> {
-      Scoring.Leaf values = scoring.open(leaf);
-      if (chosen == null) {
-        return weight == 1 ? values : (doc, score) -> weight * values.of(doc, score);
-      }
-      ScorerSupplier supplier = chosen.scorerSupplier(leaf);
-      if (supplier == null) {
-        return (_, _) -> Double.NaN;
-      }
-      // It only confirms documents that the query leads to.
-      Scorer scorer = supplier.get(0);
-      TwoPhaseIterator check = scorer.twoPhaseIterator();
-      DocIdSetIterator docs = check == null ? scorer.iterator() : check.approximation();
-      return (doc, score) -> {
-        int next = docs.docID() < doc ? docs.advance(doc) : docs.docID();
-        return next == doc && (check == null || check.matches())
-            ? weight * values.of(doc, score)
-            : Double.NaN;
-      };
-    };
+    Scoring weighted =
+        leaf -> {
+          Scoring.Leaf values = scoring.open(leaf);
+          if (chosen == null) {
+            return weight == 1 ? values : (doc, score) -> weight * values.of(doc, score);
+          }
+          ScorerSupplier supplier = chosen.scorerSupplier(leaf);
+          if (supplier == null) {
+            return (_, _) -> Double.NaN;
+          }
+          // It only confirms documents that the query leads to.
+          Scorer scorer = supplier.get(0);
+          TwoPhaseIterator check = scorer.twoPhaseIterator();
+          DocIdSetIterator docs = check == null ? scorer.iterator() : check.approximation();
+          return (doc, score) -> {
+            int next = docs.docID() < doc ? docs.advance(doc) : docs.docID();
+            return next == doc && (check == null || check.matches())
+                ? weight * values.of(doc, score)
+                : Double.NaN;
+          };
+        };
+    return new Scoring.Bounded(weighted, leaf -> weight * scoring.max(leaf));
   }
 
-  static FieldType numeric(@Nullable FieldType type, String name) {
-    if (!(type instanceof NumericFieldType)) {
+  static NumericFieldType numeric(@Nullable FieldType type, String name) {
+    if (!(type instanceof NumericFieldType numeric)) {
       throw QueryContext.failure(
           "field [" + name + "] is " + (type == null ? "not mapped" : "not numeric"));
     }
-    return type.requireDocValues();
+    numeric.requireDocValues();
+    return numeric;
   }
 
   private static Scoring.Unbound fieldValue(Options options) {
@@ -126,27 +134,44 @@ record ScoreFunction(
     float factor = options.floatValue("factor", 1);
     Modifier modifier = options.choice("modifier", Modifier.NONE);
     double missing = options.doubleValue("missing", Double.NaN);
+    DoubleUnaryOperator modified = value -> modifier.apply(value * factor);
     return context -> {
-      FieldType type =
-          context.field(field) == null && !Double.isNaN(missing)
-              ? null
-              : numeric(context.field(field), field);
-      return leaf -> {
-        SortedNumericDocValues numbers =
-            type == null ? DocValues.emptySortedNumeric() : type.numbers(leaf.reader());
-        return (doc, _) -> {
-          double value =
-              type != null && numbers.advanceExact(doc)
-                  ? type.toDouble(numbers.nextValue())
-                  : missing;
-          if (Double.isNaN(value)) {
-            throw GannetException.illegalArgument(
-                "Missing value for field [" + field + "]; give field_value_factor a [missing]");
-          }
-          return Scoring.checked(modifier.apply(value * factor), "field_value_factor");
-        };
-      };
+      if (context.field(field) == null && !Double.isNaN(missing)) {
+        return _ ->
+            (_, _) -> Scoring.checked(modified.applyAsDouble(missing), "field_value_factor");
+      }
+      NumericFieldType type = numeric(context.field(field), field);
+      Scoring scoring =
+          leaf -> {
+            ColumnCursor numbers = context.columns().cursor(leaf.reader(), type);
+            return (doc, _) -> {
+              double value = numbers.moveTo(doc) > 0 ? type.toDouble(numbers.value(0)) : missing;
+              if (Double.isNaN(value)) {
+                throw GannetException.illegalArgument(
+                    "Missing value for field [" + field + "]; give field_value_factor a [missing]");
+              }
+              return Scoring.checked(modified.applyAsDouble(value), "field_value_factor");
+            };
+          };
+      return new Scoring.Bounded(scoring, leaf -> greatest(modified, type, missing, leaf.reader()));
     };
+  }
+
+  /** Away from negative values each modifier only rises or only falls, so the extremes decide. */
+  private static double greatest(
+      DoubleUnaryOperator modified, NumericFieldType type, double missing, LeafReader segment)
+      throws IOException {
+    Bounds bounds = type.boundsIn(segment);
+    PointValues points = segment.getPointValues(type.name());
+    boolean complete = points != null && points.getDocCount() == segment.maxDoc();
+    double low = bounds.isEmpty() ? missing : type.toDouble(bounds.min());
+    double high = bounds.isEmpty() ? missing : type.toDouble(bounds.max());
+    double greatest = 0;
+    for (double value : new double[] {low, high, complete ? low : missing}) {
+      double result = modified.applyAsDouble(value);
+      greatest = value >= 0 && result >= 0 ? Math.max(greatest, result) : Double.POSITIVE_INFINITY;
+    }
+    return greatest;
   }
 
   /** With a seed, a hash of a field's first value, so that every copy and every page agree. */
@@ -163,19 +188,20 @@ record ScoreFunction(
       long salt =
           mix(seed == null ? context.nowMillis() : seed.hashCode())
               + mix(context.index().hashCode() * 1024L + context.shard());
-      return leaf -> {
-        if (terms) {
-          SortedSetDocValues values = type.ordinals(leaf.reader());
-          return (doc, _) ->
-              fraction(
-                  salt,
-                  values.advanceExact(doc)
-                      ? StringHelper.murmurhash3_x86_32(values.lookupOrd(values.nextOrd()), 0)
-                      : 0);
-        }
-        SortedNumericDocValues values = type.numbers(leaf.reader());
-        return (doc, _) -> fraction(salt, values.advanceExact(doc) ? values.nextValue() : 0);
-      };
+      return Scoring.atMostOne(
+          leaf -> {
+            if (terms) {
+              SortedSetDocValues values = type.ordinals(leaf.reader());
+              return (doc, _) ->
+                  fraction(
+                      salt,
+                      values.advanceExact(doc)
+                          ? StringHelper.murmurhash3_x86_32(values.lookupOrd(values.nextOrd()), 0)
+                          : 0);
+            }
+            ColumnCursor values = context.columns().cursor(leaf.reader(), type);
+            return (doc, _) -> fraction(salt, values.moveTo(doc) > 0 ? values.value(0) : 0);
+          });
     };
   }
 

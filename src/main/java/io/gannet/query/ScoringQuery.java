@@ -3,6 +3,7 @@ package io.gannet.query;
 import io.gannet.task.Task;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.DoubleUnaryOperator;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.BooleanClause.Occur;
 import org.apache.lucene.search.BulkScorer;
@@ -39,8 +40,15 @@ public final class ScoringQuery extends Query {
     REPLACED
   }
 
+  /** What lets the query skip the matches whose own score is too low for the new one to compete. */
+  interface Ceiling {
+    /** The most that the new score can be for a given own score, with which it rises; or null. */
+    @Nullable DoubleUnaryOperator in(LeafReaderContext leaf) throws IOException;
+  }
+
   /** {@code name} is for explanations. */
-  record Rule(String name, Scoring scoring, Input input, float minimum, Task task) {}
+  record Rule(
+      String name, Scoring scoring, Input input, float minimum, Ceiling ceiling, Task task) {}
 
   private final Query query;
   private final Rule rule;
@@ -54,6 +62,11 @@ public final class ScoringQuery extends Query {
     return query;
   }
 
+  /** Whether it matches just what its inner query does. */
+  public boolean keepsAllMatches() {
+    return rule.minimum == NO_MINIMUM;
+  }
+
   @Override
   @SuppressWarnings("ReferenceEquality")
   public Query rewrite(IndexSearcher searcher) throws IOException {
@@ -64,15 +77,23 @@ public final class ScoringQuery extends Query {
   @Override
   public Weight createWeight(IndexSearcher searcher, ScoreMode mode, float boost)
       throws IOException {
-    if (!mode.needsScores() && rule.minimum == NO_MINIMUM) {
+    if (!mode.needsScores() && keepsAllMatches()) {
       return searcher.createWeight(query, mode, boost);
     }
     boolean usesScore = rule.input == Input.PLAIN || rule.input == Input.BOOSTED;
     boolean boostsInput = rule.input == Input.BOOSTED || rule.input == Input.REPLACED;
+    List<LeafReaderContext> leaves = searcher.getIndexReader().leaves();
+    boolean skips =
+        usesScore
+            && mode == ScoreMode.TOP_SCORES
+            && !leaves.isEmpty()
+            && rule.ceiling.in(leaves.getFirst()) != null;
     Weight inner =
         searcher.createWeight(
             query,
-            usesScore ? ScoreMode.COMPLETE : ScoreMode.COMPLETE_NO_SCORES,
+            skips
+                ? ScoreMode.TOP_SCORES
+                : usesScore ? ScoreMode.COMPLETE : ScoreMode.COMPLETE_NO_SCORES,
             boostsInput ? boost : 1);
     float factor = boostsInput ? 1 : boost;
     return new Weight(this) {
@@ -84,18 +105,29 @@ public final class ScoringQuery extends Query {
             : new ScorerSupplier() {
               @Override
               public Scorer get(long leadCost) throws IOException {
-                return new NewScores(
-                    matches.get(leadCost),
-                    new Rescoring(rule.scoring.open(leaf), usesScore, factor));
+                return new NewScores(matches.get(leadCost), rescoring());
               }
 
               @Override
               public BulkScorer bulkScorer() throws IOException {
                 return rule.minimum == NO_MINIMUM
-                    ? new InBulk(
-                        matches.bulkScorer(),
-                        new Rescoring(rule.scoring.open(leaf), usesScore, factor))
+                    ? new InBulk(matches.bulkScorer(), rescoring())
                     : super.bulkScorer();
+              }
+
+              @Override
+              public void setTopLevelScoringClause() throws IOException {
+                if (skips) {
+                  matches.setTopLevelScoringClause();
+                }
+              }
+
+              private Rescoring rescoring() throws IOException {
+                return new Rescoring(
+                    rule.scoring.open(leaf),
+                    usesScore,
+                    factor,
+                    skips ? rule.ceiling.in(leaf) : null);
               }
 
               @Override
@@ -126,11 +158,17 @@ public final class ScoringQuery extends Query {
     private final Scoring.Leaf scoring;
     private final boolean usesScore;
     private final float factor;
+    private final @Nullable DoubleUnaryOperator ceiling;
     private int scoredDoc = -1;
     private float score;
     private int scored;
 
-    Rescoring(Scoring.Leaf scoring, boolean usesScore, float factor) {
+    Rescoring(
+        Scoring.Leaf scoring,
+        boolean usesScore,
+        float factor,
+        @Nullable DoubleUnaryOperator ceiling) {
+      this.ceiling = ceiling;
       this.scoring = scoring;
       this.usesScore = usesScore;
       this.factor = factor;
@@ -142,12 +180,37 @@ public final class ScoringQuery extends Query {
           rule.task.check();
         }
         scoredDoc = doc;
-        score =
-            (float)
-                Math.min(
-                    Float.MAX_VALUE, factor * scoring.of(doc, usesScore ? matches.score() : 0));
+        score = boosted(scoring.of(doc, usesScore ? matches.score() : 0));
       }
       return score;
+    }
+
+    float most(float ownScore) {
+      return ceiling == null
+          ? Float.MAX_VALUE
+          : boosted(ceiling.applyAsDouble(Math.min(ownScore, Float.MAX_VALUE)));
+    }
+
+    /**
+     * Tells the matches the least own score that can reach this one. Floats order as their bits.
+     */
+    void require(float least, Scorable matches) throws IOException {
+      if (ceiling != null) {
+        int low = 0;
+        for (int high = Float.floatToIntBits(Float.MAX_VALUE); low < high; ) {
+          int middle = (low + high) >>> 1;
+          if (most(Float.intBitsToFloat(middle)) < least) {
+            low = middle + 1;
+          } else {
+            high = middle;
+          }
+        }
+        matches.setMinCompetitiveScore(Float.intBitsToFloat(low));
+      }
+    }
+
+    private float boosted(double value) {
+      return (float) Math.min(Float.MAX_VALUE, factor * value);
     }
   }
 
@@ -174,6 +237,11 @@ public final class ScoringQuery extends Query {
                     @Override
                     public float score() throws IOException {
                       return rescoring.of(current, own);
+                    }
+
+                    @Override
+                    public void setMinCompetitiveScore(float least) throws IOException {
+                      rescoring.require(least, own);
                     }
                   });
             }
@@ -242,8 +310,22 @@ public final class ScoringQuery extends Query {
     }
 
     @Override
-    public float getMaxScore(int upTo) {
-      return Float.MAX_VALUE;
+    public float getMaxScore(int upTo) throws IOException {
+      return rescoring.ceiling == null
+          ? Float.MAX_VALUE
+          : rescoring.most(matches.getMaxScore(upTo));
+    }
+
+    @Override
+    public int advanceShallow(int target) throws IOException {
+      return rescoring.ceiling == null
+          ? DocIdSetIterator.NO_MORE_DOCS
+          : matches.advanceShallow(target);
+    }
+
+    @Override
+    public void setMinCompetitiveScore(float least) throws IOException {
+      rescoring.require(least, matches);
     }
   }
 

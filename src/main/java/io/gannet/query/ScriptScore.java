@@ -31,8 +31,7 @@ record ScriptScore(Query query, Script script, float minimum) implements Query {
           context.requireExpensive("[script] queries");
           Scoring passes =
               leaf -> {
-                DocumentScript runner =
-                    script.on(context.mapping(), leaf.reader(), context.task()::check);
+                DocumentScript runner = context.runner(script, leaf);
                 Bits live = leaf.reader().getLiveDocs();
                 return (doc, _) ->
                     (live == null || live.get(doc)) && runner.runAsBoolean(doc) ? 1 : 0;
@@ -42,7 +41,12 @@ record ScriptScore(Query query, Script script, float minimum) implements Query {
               new ScoringQuery(
                   MatchAllDocsQuery.INSTANCE,
                   new ScoringQuery.Rule(
-                      "script", passes, ScoringQuery.Input.REPLACED, 1, context.task())));
+                      "script",
+                      passes,
+                      ScoringQuery.Input.REPLACED,
+                      1,
+                      _ -> null,
+                      context.task())));
         },
         options);
   }
@@ -59,7 +63,7 @@ record ScriptScore(Query query, Script script, float minimum) implements Query {
 
   static Scoring scoring(Script script, QueryContext context) {
     return leaf -> {
-      DocumentScript runner = script.on(context.mapping(), leaf.reader(), context.task()::check);
+      DocumentScript runner = context.runner(script, leaf);
       return (doc, score) -> Scoring.checked(runner.runAsDouble(doc, score), "script_score");
     };
   }
@@ -75,6 +79,7 @@ record ScriptScore(Query query, Script script, float minimum) implements Query {
             scoring(script, context),
             input,
             minimum,
+            _ -> null,
             context.task()));
   }
 

@@ -1,6 +1,7 @@
 package io.gannet.script;
 
 import io.gannet.common.Spelling;
+import io.gannet.mapping.GeoPoint;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
@@ -76,9 +77,14 @@ final class CallSite {
   private final String name;
   private final List<Executable> candidates;
   private final int offset;
+  private final boolean cheap;
+  private final boolean quadratic;
+  private final boolean printing;
+  private final boolean copying;
   private volatile @Nullable Choice choice;
 
-  private record Choice(
+  /** A {@code plain} member does a little work on values of a fixed size, which is not counted. */
+  record Choice(
       @Nullable Class<?>[] classes,
       Executable member,
       Class<?>[] takes,
@@ -86,7 +92,7 @@ final class CallSite {
       boolean plain) {}
 
   /** How a member takes the values of a call. */
-  private enum Form {
+  enum Form {
     STATIC,
     INSTANCE,
     EXTENSION
@@ -96,6 +102,10 @@ final class CallSite {
     this.name = name;
     this.candidates = candidates;
     this.offset = offset;
+    cheap = CHEAP.contains(name);
+    quadratic = QUADRATIC.contains(name);
+    printing = PRINTING.contains(name);
+    copying = COPYING.contains(name);
   }
 
   /** A call on a value, or null if no class has such a method. */
@@ -138,7 +148,16 @@ final class CallSite {
     frame.offset = offset;
     Choice chosen = choice;
     if (chosen == null || !sameClasses(chosen.classes(), values)) {
-      chosen = choose(values);
+      @Nullable Class<?>[] classes = new Class<?>[values.length];
+      Arrays.setAll(classes, i -> values[i] == null ? null : values[i].getClass());
+      chosen = choose(classes);
+      if (chosen == null) {
+        throw new IllegalArgumentException(
+            "cannot call ["
+                + name
+                + "] on values of types "
+                + Arrays.stream(values).map(Type::nameOf).toList());
+      }
       choice = chosen;
     }
     if (chosen.plain()) {
@@ -146,27 +165,25 @@ final class CallSite {
     }
     charge(frame, chosen, values);
     Object result = invoke(frame, chosen, values);
-    frame.allocate(result instanceof String text && !CHEAP.contains(name) ? 2L * text.length() : 0);
+    frame.allocate(result instanceof String text && !cheap ? 2L * text.length() : 0);
     return result;
   }
 
   private void charge(Frame frame, Choice chosen, @Nullable Object[] values) {
     boolean appends = name.equals("add") && values.length == 2;
     long product = 1;
-    for (int i = chosen.form() != Form.STATIC && (CHEAP.contains(name) || appends) ? 1 : 0;
+    for (int i = chosen.form() != Form.STATIC && (cheap || appends) ? 1 : 0;
         i < values.length;
         i++) {
       long weight = frame.weigh(values[i]);
       product *= weight / 8 + 1;
       frame.allocate(
-          PRINTING.contains(name)
-              ? 4 * weight
-              : COPYING.contains(name) ? Frame.ELEMENT_BYTES * sizeOf(values[i], i) : 0);
+          printing ? 4 * weight : copying ? Frame.ELEMENT_BYTES * sizeOf(values[i], i) : 0);
       if (values[i] instanceof Lambda lambda) {
         values[i] = lambda.as(chosen.takes()[i]);
       }
     }
-    frame.step(QUADRATIC.contains(name) ? product : 0);
+    frame.step(quadratic ? product : 0);
     frame.allocate(appends || name.startsWith("put") ? Frame.ELEMENT_BYTES : 0);
   }
 
@@ -206,52 +223,65 @@ final class CallSite {
     }
   }
 
-  private Choice choose(@Nullable Object[] values) {
+  String name() {
+    return name;
+  }
+
+  /** The member for values of these classes, of which null stands for a null, if there is one. */
+  @Nullable Choice choose(@Nullable Class<?>[] classes) {
     Executable best = null;
     int lowest = NO_FIT;
     for (Executable member : candidates) {
       Class<?>[] takes = takes(member);
-      int cost = formOf(member) != Form.STATIC && values[0] == null ? NO_FIT : 0;
-      for (int i = 0; i < values.length; i++) {
-        cost += cost(takes[i], values[i], i == 0 && formOf(member) != Form.STATIC);
+      int cost = formOf(member) != Form.STATIC && classes[0] == null ? NO_FIT : 0;
+      for (int i = 0; i < classes.length; i++) {
+        cost += cost(takes[i], classes[i], i == 0 && formOf(member) != Form.STATIC);
       }
       if (cost < lowest) {
         lowest = cost;
         best = member;
       }
     }
-    if (best == null) {
-      throw new IllegalArgumentException(
-          "cannot call ["
-              + name
-              + "] on values of types "
-              + Arrays.stream(values).map(Type::nameOf).toList());
-    }
-    @Nullable Class<?>[] classes = new Class<?>[values.length];
-    Arrays.setAll(classes, i -> values[i] == null ? null : values[i].getClass());
-    return new Choice(
-        classes,
-        best,
-        takes(best),
-        formOf(best),
-        best.getDeclaringClass() == Math.class || best.getDeclaringClass() == ScoreFunctions.class);
+    return best == null ? null : choiceOf(best, classes);
+  }
+
+  /** The member for values of any classes, if it has no overloads. */
+  @Nullable Choice only() {
+    return candidates.size() == 1 ? choiceOf(candidates.getFirst(), new Class<?>[0]) : null;
+  }
+
+  private static Choice choiceOf(Executable member, @Nullable Class<?>[] classes) {
+    Class<?>[] takes = takes(member);
+    boolean plain =
+        member instanceof Method method
+            && hasFixedSize(method.getReturnType())
+            && Arrays.stream(takes).allMatch(CallSite::hasFixedSize);
+    return new Choice(classes, member, takes, formOf(member), plain);
+  }
+
+  static boolean hasFixedSize(Class<?> type) {
+    return type.isPrimitive()
+        || type == Number.class
+        || type == GeoPoint.class
+        || type == FieldValues.class
+        || type.getPackageName().startsWith("java.time");
   }
 
   /** How far a value is from a parameter's type. The nearest overload wins, as in Java. */
-  private static int cost(Class<?> type, @Nullable Object value, boolean receiver) {
-    if (value == null) {
+  private static int cost(Class<?> type, @Nullable Class<?> given, boolean receiver) {
+    if (given == null) {
       return type.isPrimitive() || type.isArray() ? NO_FIT : type == Object.class ? 0 : 1;
-    } else if (value instanceof Lambda) {
+    } else if (given == Lambda.class) {
       return Lambda.fits(type) ? 0 : NO_FIT;
     } else if (!type.isPrimitive()) {
-      return !type.isInstance(value)
+      return !type.isAssignableFrom(given)
           ? NO_FIT
-          : receiver || type == value.getClass() ? 0 : type == Object.class ? 20 : 10;
+          : receiver || type == given ? 0 : type == Object.class ? 20 : 10;
     }
     Class<?> boxed = MethodType.methodType(type).wrap().returnType();
-    int from = WIDENING.indexOf(value.getClass());
+    int from = WIDENING.indexOf(given);
     int to = WIDENING.indexOf(boxed);
-    return boxed == value.getClass()
+    return boxed == given
         ? 0
         : from < 0 || to < from || boxed == Character.class ? NO_FIT : to - from;
   }

@@ -4,18 +4,18 @@ import io.gannet.mapping.FieldType;
 import io.gannet.mapping.Mapping;
 import java.util.HashMap;
 import java.util.Map;
-import org.apache.lucene.index.LeafReader;
+import java.util.function.Function;
 
 /** A script's {@code doc}: the doc values of the current document, by field. */
 final class Document {
   private final Mapping mapping;
-  private final LeafReader segment;
+  private final Function<FieldType, FieldCursor> cursors;
   private final Map<String, FieldValues> fields = new HashMap<>();
   private int doc;
 
-  Document(Mapping mapping, LeafReader segment) {
+  Document(Mapping mapping, Function<FieldType, FieldCursor> cursors) {
     this.mapping = mapping;
-    this.segment = segment;
+    this.cursors = cursors;
   }
 
   void moveTo(int doc) {
@@ -29,7 +29,7 @@ final class Document {
       if (field == null) {
         throw new IllegalArgumentException("No field found for [" + name + "] in mapping");
       }
-      values = new FieldValues(field.requireDocValues(), segment);
+      values = FieldValues.of(field, cursors.apply(field.requireDocValues()));
       fields.put(name, values);
     }
     values.load(doc);

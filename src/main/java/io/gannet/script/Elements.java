@@ -38,9 +38,12 @@ final class Elements {
     }
   }
 
-  /** A negative index counts from the end. */
   private static int index(List<?> list, @Nullable Object key) {
-    int index = Math.toIntExact(Operators.whole(key));
+    return fromEitherEnd(list, Math.toIntExact(Operators.whole(key)));
+  }
+
+  /** A negative index counts from the end. */
+  static int fromEitherEnd(List<?> list, int index) {
     return index < 0 ? index + list.size() : index;
   }
 

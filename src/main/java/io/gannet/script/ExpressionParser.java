@@ -1,11 +1,15 @@
 package io.gannet.script;
 
+import io.gannet.script.Expression.Binary;
+import io.gannet.script.Expression.Conditional;
+import io.gannet.script.Expression.Constant;
+import io.gannet.script.Expression.Element;
+import io.gannet.script.Expression.Variable;
 import io.gannet.script.Tokens.Token;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** Compiles operators, by precedence. {@link OperandParser} compiles what they work on. */
+/** Parses operators, by precedence. {@link OperandParser} parses what they work on. */
 final class ExpressionParser {
   /** From the loosest binding to the tightest. */
   private static final List<Set<String>> LEVELS =
@@ -25,6 +29,9 @@ final class ExpressionParser {
   private static final Set<String> ASSIGNMENTS =
       Set.of("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", ">>>=");
 
+  private static final Constant TRUE = new Constant(true);
+  private static final Constant FALSE = new Constant(false);
+
   private final Tokens tokens;
   private final OperandParser operands;
 
@@ -38,36 +45,35 @@ final class ExpressionParser {
     Expression left = conditional();
     Token operator = tokens.peek();
     if (operator.kind() == Tokens.Kind.SYMBOL && ASSIGNMENTS.contains(operator.text())) {
-      left = assignment(place(left, tokens.next()), operator, parse());
+      String symbol = operator.text().substring(0, operator.text().length() - 1);
+      left = assignment(place(left, tokens.next()), symbol, operator.offset(), parse(), false);
     }
     tokens.nest(-1);
     return left;
   }
 
-  private static Expression assignment(Expression.Place place, Token operator, Expression value) {
-    if (operator.is("=")) {
-      return frame -> place.change(frame, false, _ -> value.evaluate(frame));
+  /** The symbol is that of a compound assignment, or empty. */
+  private static Expression assignment(
+      Expression place, String symbol, int offset, Expression value, boolean yieldsOld) {
+    Binary combine = symbol.isEmpty() ? null : new Binary(symbol, offset, place, value);
+    if (place instanceof Variable variable) {
+      // As in Java, `i += 0.5` narrows by itself.
+      return new Expression.Assign(
+          variable,
+          combine == null ? value : new Expression.Cast(variable.type(), combine),
+          yieldsOld);
     }
-    Operators.Binary combine =
-        Operators.binary(operator.text().substring(0, operator.text().length() - 1));
-    return frame ->
-        place.change(
-            frame, true, old -> apply(frame, operator, combine, old, value.evaluate(frame)));
+    return new Expression.AssignElement((Element) place, value, combine, yieldsOld);
   }
 
   private Expression conditional() {
     Expression first = binary(0);
     if (tokens.accept("?:")) {
-      Expression fallback = parse();
-      return frame -> {
-        Object value = first.evaluate(frame);
-        return value != null ? value : fallback.evaluate(frame);
-      };
+      return new Expression.Elvis(first, parse());
     } else if (tokens.accept("?")) {
       Expression then = parse();
       tokens.expect(":");
-      Expression otherwise = parse();
-      return frame -> (Operators.truth(first.evaluate(frame)) ? then : otherwise).evaluate(frame);
+      return new Conditional(first, then, parse());
     }
     return first;
   }
@@ -77,7 +83,9 @@ final class ExpressionParser {
     for (int level; (level = levelOf(tokens.peek())) >= loosest; ) {
       Token operator = tokens.next();
       left =
-          operator.is("instanceof") ? instanceOf(left) : combine(operator, left, binary(level + 1));
+          operator.is("instanceof")
+              ? new Expression.InstanceOf(operands.type(), left)
+              : combine(operator, left, binary(level + 1));
     }
     return left;
   }
@@ -94,42 +102,12 @@ final class ExpressionParser {
     return -1;
   }
 
-  private Expression instanceOf(Expression value) {
-    Class<?> holder = operands.type().holder();
-    return frame -> holder.isInstance(value.evaluate(frame));
-  }
-
   private static Expression combine(Token operator, Expression left, Expression right) {
-    if (operator.is("&&")) {
-      return frame ->
-          Operators.truth(left.evaluate(frame)) && Operators.truth(right.evaluate(frame));
-    } else if (operator.is("||")) {
-      return frame ->
-          Operators.truth(left.evaluate(frame)) || Operators.truth(right.evaluate(frame));
-    }
-    Operators.Binary combine = Operators.binary(operator.text());
-    Expression first = unwrapped(left);
-    if (right instanceof Expression.Constant(Object constant)) {
-      return frame -> apply(frame, operator, combine, first.evaluate(frame), constant);
-    }
-    Expression second = unwrapped(right);
-    return frame -> apply(frame, operator, combine, first.evaluate(frame), second.evaluate(frame));
-  }
-
-  /** An operand is only read, so it can skip the wrapper that makes it assignable. */
-  static Expression unwrapped(Expression operand) {
-    return operand instanceof Expression.Element element ? element.reader() : operand;
-  }
-
-  private static Object apply(
-      Frame frame,
-      Token operator,
-      Operators.Binary combine,
-      @Nullable Object left,
-      @Nullable Object right) {
-    frame.offset = operator.offset();
-    frame.step(1);
-    return combine.apply(frame, left, right);
+    return switch (operator.text()) {
+      case "&&" -> new Conditional(left, new Conditional(right, TRUE, FALSE), FALSE);
+      case "||" -> new Conditional(left, TRUE, new Conditional(right, TRUE, FALSE));
+      default -> new Binary(operator.text(), operator.offset(), left, right);
+    };
   }
 
   private Expression unary() {
@@ -140,18 +118,11 @@ final class ExpressionParser {
       tokens.next();
       result = OperandParser.number("-", tokens.next());
     } else if (tokens.accept("-") || tokens.accept("+")) {
-      result =
-          combine(
-              new Token(first.kind(), "*", first.offset()),
-              unary(),
-              new Expression.Constant(first.is("-") ? -1 : 1));
+      result = new Binary("*", first.offset(), unary(), new Constant(first.is("-") ? -1 : 1));
     } else if (tokens.accept("~")) {
-      result =
-          combine(
-              new Token(first.kind(), "^", first.offset()), unary(), new Expression.Constant(-1));
+      result = new Binary("^", first.offset(), unary(), new Constant(-1));
     } else if (tokens.accept("!")) {
-      Expression operand = unary();
-      result = frame -> !Operators.truth(operand.evaluate(frame));
+      result = new Conditional(unary(), FALSE, TRUE);
     } else if (tokens.accept("++") || tokens.accept("--")) {
       result = increment(place(unary(), first), first, false);
     } else if (first.is("(")
@@ -173,30 +144,20 @@ final class ExpressionParser {
     tokens.expect("(");
     Type type = operands.type();
     tokens.expect(")");
-    Expression operand = unary();
-    return frame -> type.cast(operand.evaluate(frame));
+    return new Expression.Cast(type, unary());
   }
 
-  private static Expression increment(Expression.Place place, Token operator, boolean yieldsOld) {
-    Operators.Binary subtract = Operators.binary("-");
-    int step = operator.is("++") ? -1 : 1;
-    return frame -> {
-      @Nullable Object[] before = new Object[1];
-      Object after =
-          place.change(
-              frame,
-              true,
-              old -> {
-                before[0] = old;
-                return apply(frame, operator, subtract, old, step);
-              });
-      return yieldsOld ? before[0] : after;
-    };
+  private static Expression increment(Expression place, Token operator, boolean yieldsOld) {
+    return assignment(
+        place, "-", operator.offset(), new Constant(operator.is("++") ? -1 : 1), yieldsOld);
   }
 
-  private static Expression.Place place(Expression target, Token operator) {
-    if (target instanceof Expression.Place place) {
-      return place;
+  /** The variable or element that an expression names. */
+  private static Expression place(Expression target, Token operator) {
+    if (target instanceof Expression.Property property) {
+      return new Element(property.offset(), property.operands()[0], new Constant(property.name()));
+    } else if (target instanceof Variable || target instanceof Element) {
+      return target;
     }
     throw new ScriptFault(
         "cannot assign to the left of [" + operator.text() + "]", operator.offset());

@@ -102,7 +102,12 @@ final class Frame {
    * list can hold itself, or another list a billion times over.
    */
   long weigh(@Nullable Object value) {
-    return weigh(value, 0);
+    return value instanceof String text ? weighText(text) : weigh(value, 0);
+  }
+
+  private long weighText(CharSequence text) {
+    step(1 + text.length() / 16);
+    return text.length() + 2L;
   }
 
   private long weigh(@Nullable Object value, int depth) {
@@ -113,10 +118,7 @@ final class Frame {
     }
     long weight = 8;
     switch (value) {
-      case CharSequence text -> {
-        step(text.length() / 16);
-        weight = text.length() + 2L;
-      }
+      case CharSequence text -> weight = weighText(text);
       case Collection<?> items -> {
         for (Object item : items) {
           weight += weigh(item, depth + 1);

@@ -188,7 +188,7 @@ final class Library {
     try {
       Field field = owner.getField(name);
       return Modifier.isStatic(field.getModifiers())
-              && name.equals(name.toUpperCase(Locale.ROOT))
+              && Character.isUpperCase(name.charAt(0))
               && !name.equals("TYPE")
           ? field.get(null)
           : null;

@@ -3,30 +3,12 @@ package io.gannet.script;
 import io.gannet.script.Tokens.Kind;
 import io.gannet.script.Tokens.Token;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.function.DoubleUnaryOperator;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** Compiles literals, names, calls and member accesses. */
+/** Parses literals, names, calls and member accesses. */
 final class OperandParser {
-  /** These run for every hit of a scoring script, so they are called without reflection. */
-  private static final Map<String, DoubleUnaryOperator> SCORING_MATH =
-      Map.of(
-          "log",
-          Math::log,
-          "log10",
-          Math::log10,
-          "log1p",
-          Math::log1p,
-          "sqrt",
-          Math::sqrt,
-          "exp",
-          Math::exp);
-
   private final Tokens tokens;
   private final StatementParser statements;
   private final ExpressionParser expressions;
@@ -35,21 +17,6 @@ final class OperandParser {
     this.tokens = tokens;
     this.statements = statements;
     this.expressions = expressions;
-  }
-
-  /** {@code doc['f'].value} in one step, since most scripts do little else. */
-  private record FieldValue(int slot, Expression field, Expression general, int offset)
-      implements Expression {
-    @Override
-    public @Nullable Object evaluate(Frame frame) {
-      if (!(frame.slots[slot] instanceof Document document)) {
-        return general.evaluate(frame);
-      }
-      Object name =
-          field instanceof Expression.Constant(Object constant) ? constant : field.evaluate(frame);
-      frame.offset = offset;
-      return document.get(name instanceof String text ? text : frame.text(name)).getValue();
-    }
   }
 
   boolean isType(int ahead) {
@@ -76,14 +43,13 @@ final class OperandParser {
     while (true) {
       Token next = tokens.peek();
       if (tokens.accept("[")) {
-        value = element(value, expressions.parse(), next.offset());
+        value = new Expression.Element(next.offset(), value, expressions.parse());
         tokens.expect("]");
-      } else if (tokens.accept(".") || tokens.accept("?.")) {
-        Token name = tokens.name();
-        value =
-            tokens.accept("(")
-                ? method(value, name, next.is("?."))
-                : property(value, name, next.is("?."));
+      } else if (tokens.accept(".")) {
+        value = member(value);
+      } else if (tokens.accept("?.")) {
+        Expression.Variable held = statements.scope().unnamed();
+        value = new Expression.NullSafe(value, held, member(held));
       } else {
         return value;
       }
@@ -178,80 +144,25 @@ final class OperandParser {
 
   private Expression onClass(Class<?> owner, String name, int offset) {
     Expression[] arguments = list(")");
-    CallSite site = CallSite.onClass(owner, name, arguments.length, offset);
-    DoubleUnaryOperator direct = owner == Math.class ? SCORING_MATH.get(name) : null;
-    if (direct != null) {
-      Expression argument = arguments[0];
-      return frame ->
-          direct.applyAsDouble(Operators.number(argument.evaluate(frame)).doubleValue());
-    }
-    return frame -> site.call(frame, evaluate(frame, arguments, 0));
+    return new Expression.Call(CallSite.onClass(owner, name, arguments.length, offset), arguments);
   }
 
-  private Expression method(Expression receiver, Token name, boolean nullSafe) {
-    Expression[] arguments = list(")");
-    CallSite site = CallSite.onValue(name.text(), arguments.length + 1, name.offset());
-    if (site == null) {
-      throw CallSite.unknown(name.text(), arguments.length, name.offset());
-    }
-    boolean asksSize = name.is("size");
-    return frame -> {
-      Object target = receiver.evaluate(frame);
-      if (asksSize && target instanceof FieldValues field) {
-        return field.size();
-      } else if (target == null && nullSafe) {
-        return null;
-      }
-      @Nullable Object[] values = evaluate(frame, arguments, 1);
-      values[0] = target;
-      return site.call(frame, values);
-    };
-  }
-
-  /** {@code a.b} is a map's entry, or else calls {@code getB()} or {@code isB()}. */
-  private static Expression property(Expression owner, Token token, boolean nullSafe) {
+  private Expression member(Expression owner) {
+    Token token = tokens.name();
     String name = token.text();
-    String capital = Character.toUpperCase(name.charAt(0)) + name.substring(1);
-    CallSite get = CallSite.onValue("get" + capital, 1, token.offset());
-    CallSite getter = get != null ? get : CallSite.onValue("is" + capital, 1, token.offset());
-    boolean asksValue = name.equals("value");
-    Expression general =
-        frame -> {
-          Object target = owner.evaluate(frame);
-          frame.offset = token.offset();
-          if (asksValue && target instanceof FieldValues field) {
-            return field.getValue();
-          } else if (target instanceof Map<?, ?> map) {
-            return map.get(name);
-          } else if (target == null && nullSafe) {
-            return null;
-          }
-          boolean keyed = target == null || target instanceof Document;
-          return keyed || getter == null
-              ? Elements.get(frame, target, name)
-              : getter.call(frame, new Object[] {target});
-        };
-    Expression reader =
-        asksValue
-                && owner instanceof Expression.Element field
-                && field.owner() instanceof Expression.Variable doc
-            ? new FieldValue(
-                doc.slot(), ExpressionParser.unwrapped(field.key()), general, token.offset())
-            : general;
-    return nullSafe
-        ? reader
-        : new Expression.Element(owner, new Expression.Constant(name), reader, token.offset());
-  }
-
-  private static Expression element(Expression owner, Expression key, int offset) {
-    Expression reader =
-        frame -> {
-          Object container = owner.evaluate(frame);
-          Object at = key.evaluate(frame);
-          frame.offset = offset;
-          return Elements.get(frame, container, at);
-        };
-    return new Expression.Element(owner, key, reader, offset);
+    if (!tokens.accept("(")) {
+      String capital = Character.toUpperCase(name.charAt(0)) + name.substring(1);
+      CallSite get = CallSite.onValue("get" + capital, 1, token.offset());
+      CallSite getter = get != null ? get : CallSite.onValue("is" + capital, 1, token.offset());
+      return new Expression.Property(name, getter, token.offset(), owner);
+    }
+    Expression[] operands =
+        Stream.concat(Stream.of(owner), Stream.of(list(")"))).toArray(Expression[]::new);
+    CallSite site = CallSite.onValue(name, operands.length, token.offset());
+    if (site == null) {
+      throw CallSite.unknown(name, operands.length - 1, token.offset());
+    }
+    return new Expression.Call(site, operands);
   }
 
   /** {@code [1, 2]}, {@code ['a': 1]} or {@code [:]}, after the bracket. */
@@ -269,20 +180,7 @@ final class OperandParser {
         parts.add(expressions.parse());
       }
     }
-    Expression[] items = parts.toArray(Expression[]::new);
-    boolean pairs = map;
-    return frame -> {
-      frame.allocate(Frame.ELEMENT_BYTES * (items.length + 1L));
-      @Nullable Object[] values = evaluate(frame, items, 0);
-      if (!pairs) {
-        return new ArrayList<@Nullable Object>(Arrays.asList(values));
-      }
-      Map<Object, Object> entries = new LinkedHashMap<>();
-      for (int i = 0; i < values.length; i += 2) {
-        Elements.set(frame, entries, values[i], values[i + 1]);
-      }
-      return entries;
-    };
+    return new Expression.Literal(map, parts.toArray(Expression[]::new));
   }
 
   private Expression[] list(String closer) {
@@ -294,15 +192,5 @@ final class OperandParser {
       items.add(expressions.parse());
     }
     return items.toArray(Expression[]::new);
-  }
-
-  /** The values of the expressions, after some free places. */
-  static @Nullable Object[] evaluate(Frame frame, Expression[] expressions, int free) {
-    frame.step(expressions.length + 1);
-    @Nullable Object[] values = new Object[expressions.length + free];
-    for (int i = 0; i < expressions.length; i++) {
-      values[i + free] = expressions[i].evaluate(frame);
-    }
-    return values;
   }
 }

@@ -9,8 +9,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** A source compiled for certain variables. Threads share it; each runs it in its own frame. */
-record Program(String source, Statement body, int slots, Set<String> used) {
+/** A source parsed for certain variables. Threads share it; each runs it in its own frame. */
+record Program(String source, Statement body, int slots, Set<String> used, Variants variants) {
   private static final int MAX_SOURCE_LENGTH = 65_535;
   private static final int MAX_CACHED = 300;
   private static final Map<Key, Program> CACHE = new ConcurrentHashMap<>();
@@ -22,7 +22,7 @@ record Program(String source, Statement body, int slots, Set<String> used) {
       throw GannetException.illegalArgument(
           "a script may be at most " + MAX_SOURCE_LENGTH + " characters long");
     }
-    // Compiling takes microseconds, so a full cache simply starts over.
+    // Parsing takes microseconds, so a full cache simply starts over.
     if (CACHE.size() >= MAX_CACHED) {
       CACHE.clear();
     }
@@ -32,7 +32,8 @@ record Program(String source, Statement body, int slots, Set<String> used) {
           try {
             StatementParser parser = new StatementParser(source);
             Statement body = parser.script(variables);
-            return new Program(source, body, parser.scope().slots(), parser.scope().used());
+            return new Program(
+                source, body, parser.scope().slots(), parser.scope().used(), new Variants(body));
           } catch (ScriptFault fault) {
             throw fault.report("compile", source);
           }

@@ -23,6 +23,10 @@ final class Scope {
     return variables.getLast();
   }
 
+  Expression.Variable unnamed() {
+    return new Expression.Variable(slots++, Type.DEF);
+  }
+
   Expression.@Nullable Variable find(String name) {
     int at = names.indexOf(name);
     if (at < 0) {

@@ -4,13 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
 import io.gannet.common.Options;
+import io.gannet.mapping.FieldType;
 import io.gannet.mapping.Mapping;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
-import org.apache.lucene.index.LeafReader;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A script as a request gives it. It can travel between nodes, and serve as a cache key. */
@@ -56,14 +58,21 @@ public record Script(String source, JsonNode params) {
     return Program.compile(source, DocumentScript.VARIABLES).used().contains("_score");
   }
 
+  /** Whether it gives the same result for every document. */
+  public boolean isConstant() {
+    Set<String> used = Program.compile(source, DocumentScript.VARIABLES).used();
+    return Set.of("params").containsAll(used) && isRepeatable(source);
+  }
+
   /** False if it may give another result next time, so that nothing it decided may be cached. */
   public static boolean isRepeatable(String source) {
     return !source.contains("random") && !source.contains("currentTimeMillis");
   }
 
   /** A runner for one segment, on one thread. It calls {@code check}, which may throw, often. */
-  public DocumentScript on(Mapping mapping, LeafReader segment, Runnable check) {
-    return new DocumentScript(this, mapping, segment, check);
+  public DocumentScript on(
+      Mapping mapping, Function<FieldType, FieldCursor> cursors, Runnable check) {
+    return new DocumentScript(this, mapping, cursors, check);
   }
 
   /**

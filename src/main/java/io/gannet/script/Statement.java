@@ -1,6 +1,6 @@
 package io.gannet.script;
 
-/** A compiled statement. */
+/** A parsed statement, which can run itself. */
 interface Statement {
   /** What follows it. On {@code RETURN} the value is in the frame. */
   enum Flow {
@@ -29,6 +29,59 @@ interface Statement {
     }
   }
 
+  record Jump(Flow flow) implements Statement {
+    @Override
+    public Flow run(Frame frame) {
+      return flow;
+    }
+  }
+
+  record Declare(Expression.Variable variable, Expression value, int offset) implements Statement {
+    @Override
+    public Flow run(Frame frame) {
+      Object initial = value.evaluate(frame);
+      frame.offset = offset;
+      variable.set(frame, initial);
+      return Flow.NEXT;
+    }
+  }
+
+  record Repeat(boolean testsFirst, Expression condition, Statement advance, Statement body)
+      implements Statement {
+    @Override
+    public Flow run(Frame frame) {
+      for (boolean tests = testsFirst;
+          !tests || Operators.truth(condition.evaluate(frame));
+          tests = true) {
+        Flow flow = body.turn(frame);
+        if (flow != Flow.CONTINUE) {
+          return flow;
+        }
+        advance.run(frame);
+      }
+      return Flow.NEXT;
+    }
+  }
+
+  record Each(Expression.Variable variable, Expression items, Statement body) implements Statement {
+    @Override
+    public Flow run(Frame frame) {
+      Object value = items.evaluate(frame);
+      if (!(value instanceof Iterable<?> iterable)) {
+        throw new IllegalArgumentException(
+            "cannot loop over a value of type [" + Type.nameOf(value) + "]");
+      }
+      for (Object item : iterable) {
+        variable.set(frame, item);
+        Flow flow = body.turn(frame);
+        if (flow != Flow.CONTINUE) {
+          return flow;
+        }
+      }
+      return Flow.NEXT;
+    }
+  }
+
   record If(Expression condition, Statement then, Statement otherwise) implements Statement {
     @Override
     public Flow run(Frame frame) {
@@ -49,6 +102,16 @@ interface Statement {
       }
       return Flow.NEXT;
     }
+  }
+
+  /** Runs as a loop's body: {@code CONTINUE} if the loop goes on, or else what follows the loop. */
+  private Flow turn(Frame frame) {
+    frame.loop();
+    return switch (run(frame)) {
+      case NEXT, CONTINUE -> Flow.CONTINUE;
+      case BREAK -> Flow.NEXT;
+      case RETURN -> Flow.RETURN;
+    };
   }
 
   /** The same statement, but returning the value of the expression that it ends with. */

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Compiles a script: its functions, then its statements. */
+/** Parses a script: its functions, then its statements. */
 final class StatementParser {
   private final Tokens tokens;
   private final ExpressionParser expressions;
@@ -60,7 +60,7 @@ final class StatementParser {
       frame.step(function.slots());
       return function
           .routine()
-          .call(frame, new Object[function.slots()], OperandParser.evaluate(frame, arguments, 0));
+          .call(frame, new Object[function.slots()], Expression.evaluateAll(frame, arguments));
     };
   }
 
@@ -127,8 +127,7 @@ final class StatementParser {
       if (enclosingLoops == 0) {
         throw new ScriptFault("[" + first.text() + "] is outside a loop", first.offset());
       }
-      Flow flow = first.is("break") ? Flow.BREAK : Flow.CONTINUE;
-      return _ -> flow;
+      return new Statement.Jump(first.is("break") ? Flow.BREAK : Flow.CONTINUE);
     } else if (tokens.accept("return")) {
       boolean bare =
           tokens.peek().is(";") || tokens.peek().is("}") || tokens.peek().kind() == Kind.END;
@@ -164,13 +163,7 @@ final class StatementParser {
       Expression value =
           tokens.accept("=") ? expressions.parse() : new Expression.Constant(type.initial());
       Variable variable = scope.declare(name.text(), type, name.offset());
-      assignments.add(
-          frame -> {
-            Object initial = value.evaluate(frame);
-            frame.offset = name.offset();
-            variable.set(frame, initial);
-            return Flow.NEXT;
-          });
+      assignments.add(new Statement.Declare(variable, value, name.offset()));
     } while (tokens.accept(","));
     return sequence(assignments);
   }
@@ -209,11 +202,11 @@ final class StatementParser {
     enclosingLoops++;
     Statement loop;
     if (tokens.accept("while")) {
-      loop = Loops.repeat(true, condition(), Statement.Block.EMPTY, statement());
+      loop = new Statement.Repeat(true, condition(), Statement.Block.EMPTY, statement());
     } else if (tokens.accept("do")) {
       Statement body = statement();
       tokens.expect("while");
-      loop = ended(Loops.repeat(false, condition(), Statement.Block.EMPTY, body));
+      loop = ended(new Statement.Repeat(false, condition(), Statement.Block.EMPTY, body));
     } else {
       loop = forLoop();
     }
@@ -231,7 +224,7 @@ final class StatementParser {
       tokens.next();
       Expression items = expressions.parse();
       tokens.expect(")");
-      return Loops.each(
+      return new Statement.Each(
           scope.declare(name.text(), type == null ? Type.DEF : type, name.offset()),
           items,
           statement());
@@ -244,7 +237,7 @@ final class StatementParser {
     Statement advance =
         tokens.peek().is(")") ? Statement.Block.EMPTY : new Statement.Evaluate(expressions.parse());
     tokens.expect(")");
-    return sequence(List.of(start, Loops.repeat(true, condition, advance, statement())));
+    return sequence(List.of(start, new Statement.Repeat(true, condition, advance, statement())));
   }
 
   private static Statement sequence(List<Statement> statements) {

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * values. Terms are numbered as they turn up, so their numbers are in no order.
  */
 final class ScriptedValues implements ValueSource {
-  private static final int ROWS_BETWEEN_CHECKS = 64;
 
   private final AggregationContext context;
   private final Script script;
@@ -55,17 +54,22 @@ final class ScriptedValues implements ValueSource {
   public Values read(Block block) throws IOException {
     LeafReaderContext segment = block.page().segment();
     if (runner == null || segment.ord != segmentOrd) {
-      runner = script.on(context.queries().mapping(), segment.reader(), context::checkpoint);
+      runner =
+          script.on(
+              context.queries().mapping(),
+              type -> context.columns().cursor(segment.reader(), type),
+              context::checkpoint);
       segmentOrd = segment.ord;
+    }
+    if (field == null && style.kind() == Style.Kind.DOUBLE && runner.givesNumbers()) {
+      return readNumbers(runner, block);
     }
     Values inputs = field == null ? null : field.read(block);
     int[] buckets = block.buckets();
     boolean repeats = false;
     values.clear();
     for (int row = 0, input = 0; row < block.size(); row++) {
-      if (row % ROWS_BETWEEN_CHECKS == 0) {
-        context.checkpoint();
-      }
+
       int inPage = block.doc(row);
       int doc = block.page().firstDoc() + inPage;
       double score = usesScore ? context.scores()[inPage] : 0;
@@ -92,6 +96,17 @@ final class ScriptedValues implements ValueSource {
       repeats |= count > 1;
     }
     return values.seal(block, repeats);
+  }
+
+  private Values readNumbers(DocumentScript numbers, Block block) {
+    long[] longs = values.oneForEachRow(block);
+    int[] docs = block.docs();
+    int firstDoc = block.page().firstDoc();
+    for (int row = 0; row < block.size(); row++) {
+      double score = usesScore ? context.scores()[docs[row]] : 0;
+      longs[row] = encode(numbers.runAsDouble(firstDoc + docs[row], score));
+    }
+    return values;
   }
 
   private JsonNode source(int doc) throws IOException {
@@ -135,7 +150,10 @@ final class ScriptedValues implements ValueSource {
       long whole = result instanceof Long exact ? exact : (long) ScriptValues.toDouble(result);
       return Math.clamp(whole, min(), max());
     }
-    double number = ScriptValues.toDouble(result);
+    return encode(ScriptValues.toDouble(result));
+  }
+
+  private static long encode(double number) {
     if (Double.isNaN(number)) {
       throw GannetException.illegalArgument("an aggregation's script returned NaN");
     }

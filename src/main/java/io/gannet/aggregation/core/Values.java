@@ -65,14 +65,20 @@ public final class Values {
   }
 
   private void readDense(Column column, Block block) {
-    longs = context.grow(longs, block.size());
+    oneForEachRow(block);
     if (block.isRun()) {
       column.copy(block.doc(0), block.size(), longs);
     } else {
       column.gather(block.docs(), block.size(), longs);
     }
+  }
+
+  /** Makes these one value for each row of the block, and returns the array to put them in. */
+  long[] oneForEachRow(Block block) {
+    longs = context.grow(longs, block.size());
     rows = block;
     repeats = false;
+    return longs;
   }
 
   /**

@@ -71,24 +71,34 @@ public final class ColumnCache {
         Column::bytes);
   }
 
-  /**
-   * A page that holds at least the first {@code count} of the given documents. The whole page is
-   * decoded only once it is wanted again and there is room to keep it.
-   */
+  /** A page that holds at least the first {@code count} of the given documents. */
   public Column column(LeafReader segment, FieldType field, int page, int[] docs, int count)
       throws IOException {
+    Column whole = ifWantedAgain(segment, field, page);
+    return whole != null ? whole : ColumnDecoder.decode(segment, field, page, docs, count);
+  }
+
+  public ColumnCursor cursor(LeafReader segment, FieldType field) {
+    return new ColumnCursor(this, segment, field);
+  }
+
+  @Nullable Column ifDecoded(LeafReader segment, FieldType field, int page) {
+    Entry entry = find(ownerOf(segment, field), new Key(field.name(), page));
+    return entry == null ? null : (Column) entry.value;
+  }
+
+  /** The whole page, which is decoded only once it is wanted again and there is room to keep it. */
+  @Nullable Column ifWantedAgain(LeafReader segment, FieldType field, int page) throws IOException {
     IndexReader.CacheHelper owner = ownerOf(segment, field);
     Key key = new Key(field.name(), page);
     Entry entry = find(owner, key);
-    if (entry != null && entry.value instanceof Column column) {
-      return column;
-    }
     if (entry == null) {
       keep(owner, key, null, 0);
-    } else if (makeRoom(12L * Column.PAGE_SIZE)) {
-      return column(segment, field, page);
+      return null;
+    } else if (entry.value instanceof Column column) {
+      return column;
     }
-    return ColumnDecoder.decode(segment, field, page, docs, count);
+    return makeRoom(12L * Column.PAGE_SIZE) ? column(segment, field, page) : null;
   }
 
   public GlobalOrdinals globalOrdinals(IndexReader reader, FieldType field) throws IOException {

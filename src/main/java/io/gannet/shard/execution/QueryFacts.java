@@ -2,6 +2,7 @@ package io.gannet.shard.execution;
 
 import io.gannet.mapping.Bounds;
 import io.gannet.mapping.BoundsQuery;
+import io.gannet.query.ScoringQuery;
 import java.io.IOException;
 import java.util.Collection;
 import org.apache.lucene.index.FieldInfo;
@@ -194,6 +195,7 @@ final class QueryFacts {
     return switch (query) {
       case BoostQuery boosted -> unwrap(boosted.getQuery());
       case ConstantScoreQuery constant -> unwrap(constant.getQuery());
+      case ScoringQuery scoring when scoring.keepsAllMatches() -> unwrap(scoring.inner());
       default -> query;
     };
   }

@@ -44,7 +44,7 @@ public record ScriptSort(Script script, Type type) implements ComputedSort {
   }
 
   Results open(ShardSearcher shard, SortSpec spec, LeafReaderContext leaf) {
-    DocumentScript runner = script.on(shard.mapping(), leaf.reader(), shard.task()::check);
+    DocumentScript runner = shard.context().runner(script, leaf);
     if (runner.usesSource() && spec.nested() != null) {
       throw GannetException.illegalArgument("a nested sort's script cannot read [_source]");
     }

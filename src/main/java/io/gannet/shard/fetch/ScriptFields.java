@@ -42,13 +42,7 @@ record ScriptFields(List<Field> fields) implements FetchSubPhase {
       List<DocumentScript> scripts =
           bySegment.computeIfAbsent(
               hit.leaf().ord,
-              _ ->
-                  fields.stream()
-                      .map(
-                          f ->
-                              f.script.on(
-                                  shard.mapping(), hit.leaf().reader(), shard.task()::check))
-                      .toList());
+              _ -> fields.stream().map(f -> shard.context().runner(f.script, hit.leaf())).toList());
       for (int i = 0; i < fields.size(); i++) {
         add(fields.get(i), scripts.get(i), hit, shard.mapping());
       }
