@@ -13,7 +13,16 @@ final class Answers {
   private Answers() {}
 
   /** The place of the first difference, or null if there is none. */
-  static String difference(JsonNode ours, JsonNode peers, boolean pagedDeep) {
+  static String difference(JsonNode ours, JsonNode peers, Call call) {
+    String request = call.toString();
+    if (request.contains("/" + PlaceRows.WORN + "/") && request.contains("\"match\"")) {
+      // Deleted documents count in scores until they are merged away, which the engines do apart.
+      return same(ours.at("/hits/total"), peers.at("/hits/total")) ? null : describe("/hits/total", ours, peers);
+    }
+    return difference(ours, peers, request.contains("\"from\":"));
+  }
+
+  private static String difference(JsonNode ours, JsonNode peers, boolean pagedDeep) {
     dropIncomparable(ours);
     dropIncomparable(peers);
     for (String list : List.of("responses", "docs")) {

@@ -63,6 +63,7 @@ public final class Benchmark {
     Corpus text = Corpus.read(corpora, "text");
     Corpus events = Corpus.read(corpora, "events");
     Corpus packages = Corpus.read(corpora, "packages");
+    Corpus places = Corpus.read(corpora, "places");
     boolean keep = !options.get("--keep").isEmpty();
     // Not a private temporary folder: as root, the peer runs as another user.
     Path folder =
@@ -90,7 +91,7 @@ public final class Benchmark {
               Double.parseDouble(options.get("--seconds")),
               Integer.parseInt(options.get("--warm")),
               Long.parseLong(options.get("--seed")));
-      differences += new Contest(timing, text, events, packages).run();
+      differences += new Contest(timing, text, events, packages, places).run();
       engines.forEach(Servers::close);
     }
     if (!keep) {

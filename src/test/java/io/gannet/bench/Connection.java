@@ -91,6 +91,12 @@ final class Connection implements AutoCloseable {
     return slice(bodyStart, Math.min(limit, bodyEnd - bodyStart));
   }
 
+  /** The end of the last answer's body. */
+  String lastText(int limit) {
+    int start = Math.max(bodyStart, bodyEnd - limit);
+    return slice(start, bodyEnd - start);
+  }
+
   private String slice(int start, int length) {
     byte[] bytes = new byte[length];
     in.get(start, bytes);

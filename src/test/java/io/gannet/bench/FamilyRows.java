@@ -1,13 +1,12 @@
 package io.gannet.bench;
 
+import static io.gannet.bench.Group.FETCH;
 import static io.gannet.bench.Rows.json;
 
 import java.util.Random;
 
 /** A row for each further family of aggregation, and for each thing that a hit can show. */
 record FamilyRows(Rows rows, Corpus text, Corpus packages) {
-  private static final String FETCH = "fetch";
-
   void add() {
     metrics();
     buckets();
@@ -43,7 +42,7 @@ record FamilyRows(Rows rows, Corpus text, Corpus packages) {
         "{'terms':{'field':'section','shard_size':100},'aggs':{'b':{'top_hits':"
             + "{'size':3,'sort':[{'size':'desc'},'sha256'],'_source':['name']}}}}");
     rows.body(
-        "aggregation",
+        Group.AGGREGATION,
         "significant and rare terms, under a match",
         "packages",
         r ->
@@ -60,7 +59,7 @@ record FamilyRows(Rows rows, Corpus text, Corpus packages) {
 
   private void hits() {
     rows.body(
-        FETCH,
+        Group.FULL_TEXT,
         "highlight",
         "text",
         r ->
@@ -89,7 +88,7 @@ record FamilyRows(Rows rows, Corpus text, Corpus packages) {
 
   private void inMonth(String name, String aggregations) {
     rows.body(
-        "aggregation",
+        Group.AGGREGATION,
         name,
         "events",
         r -> json("{'size':0,'query':%s,'aggs':%s}", rows.days(r, 30), json(aggregations)));

@@ -119,6 +119,6 @@ record QueryRows(Corpus text, Corpus events, Corpus packages) {
 
   static Row row(String name, String index, Function<Random, String> query) {
     return new Row(
-        "query types", name, 1, r -> Rows.search(index, json("{'query':%s}", query.apply(r))));
+        Group.QUERY_TYPES, name, 1, r -> Rows.search(index, json("{'query':%s}", query.apply(r))));
   }
 }

@@ -1,7 +1,7 @@
 package io.gannet.bench;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -10,7 +10,11 @@ import java.util.stream.Collectors;
 
 /** Prints a Markdown table, a row at a time. Every pair of figures is Gannet's, then the peer's. */
 final class Report {
-  private final Map<String, List<Double>> ratios = new LinkedHashMap<>();
+  private static final double LOWEST_GOAL = 1.2;
+
+  private final Map<Group, List<Double>> ratios = new EnumMap<>(Group.class);
+  private final List<String> weakRows = new ArrayList<>();
+  private final List<String> slowTails = new ArrayList<>();
 
   private record Figures(double perSecond, double p50Millis, double p99Millis, double cpuMicros) {
     static Figures of(Load.Sample sample, double operations) {
@@ -38,7 +42,7 @@ final class Report {
   }
 
   void rate(
-      String group,
+      Group group,
       String name,
       List<Load.Sample> samples,
       ToDoubleFunction<Load.Sample> operations) {
@@ -49,6 +53,12 @@ final class Report {
     double ratio = figures.getFirst().perSecond() / figures.getLast().perSecond();
     if (figures.size() > 1) {
       ratios.computeIfAbsent(group, _ -> new ArrayList<>()).add(ratio);
+      if (ratio < LOWEST_GOAL) {
+        weakRows.add(name);
+      }
+      if (figures.getFirst().p99Millis() > figures.getLast().p99Millis()) {
+        slowTails.add(name);
+      }
     }
     System.out.printf(
         "| %s | %s | %s per s | %s | %s | %s | %s |%n",
@@ -62,14 +72,19 @@ final class Report {
   }
 
   void summarize() {
-    System.out.printf("%n| group | geometric mean | lowest row |%n|---|---|---|%n");
+    System.out.printf("%n| group | goal | geometric mean | lowest row |%n|---|---|---|---|%n");
     ratios.forEach(
         (group, each) ->
             System.out.printf(
-                "| %s | %s | %s |%n",
-                group,
+                "| %s | %s | %s | %s |%n",
+                group, times(group.goal),
                 times(Math.exp(each.stream().mapToDouble(Math::log).average().orElseThrow())),
                 times(each.stream().min(Double::compare).orElseThrow())));
+    System.out.printf("%nRows under %s: %s.%nRows with a worse p99: %s.%n", times(LOWEST_GOAL), list(weakRows), list(slowTails));
+  }
+
+  private static String list(List<String> names) {
+    return names.isEmpty() ? "none" : String.join("; ", names);
   }
 
   private static String times(double ratio) {

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
  *
  * @param operations how many operations one request counts for
  */
-record Row(String group, String name, int operations, Function<Random, Call> draw) {
+record Row(Group group, String name, int operations, Function<Random, Call> draw) {
   List<Call> calls(int count, long seed) {
     Random random = new Random(seed * 31 + name.hashCode());
     return Stream.generate(() -> draw.apply(random)).limit(count).toList();

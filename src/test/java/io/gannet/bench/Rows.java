@@ -1,5 +1,11 @@
 package io.gannet.bench;
 
+import static io.gannet.bench.Group.AGGREGATION;
+import static io.gannet.bench.Group.FILTER;
+import static io.gannet.bench.Group.FULL_TEXT;
+import static io.gannet.bench.Group.GET;
+import static io.gannet.bench.Group.SEARCH_OPTIONS;
+import static io.gannet.bench.Group.WRITE;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,11 +25,7 @@ import java.util.stream.Stream;
 final class Rows {
   static final int DAYS = 150;
 
-  private static final String GET = "get";
-  private static final String TEXT = "full text";
-  private static final String FILTER = "filter and sort";
-  private static final String AGGREGATION = "aggregation";
-  private static final String DISTRIBUTED = "search options";
+  private static final int REWRITTEN = 200;
 
   private final Corpus text;
   private final Corpus events;
@@ -51,19 +53,37 @@ final class Rows {
   List<Row> writes(int existing) {
     return List.of(
         new Row(
-            "write",
+            WRITE,
             "single index",
             1,
             r -> Call.of("PUT", "/written/_doc/" + events.anyId(r), Json.text(events.any(r)))),
         new Row(
-            "write",
+            WRITE,
             "single update",
             1,
             r ->
                 Call.of(
                     "POST",
                     "/written/_update/" + Corpus.id(r.nextInt(existing)) + "?retry_on_conflict=9",
-                    json("{'doc':{'delay':%s},'detect_noop':false}", r.nextInt(999)))));
+                    json("{'doc':{'delay':%s},'detect_noop':false}", r.nextInt(999)))),
+        new Row(WRITE, "bulk of overwrites", REWRITTEN, r -> overwrites(r, existing, REWRITTEN)),
+        new Row(WRITE, "bulk of updates", REWRITTEN, r -> bulk(REWRITTEN, () ->
+            json("{'update':{'_id':'%s','retry_on_conflict':9}}\n{'doc':{'delay':%s},'detect_noop':false}\n",
+                Corpus.id(r.nextInt(existing)), r.nextInt(999)))));
+  }
+
+  /** One request in 20 overwrites 50 documents, so every refresh brings new segments and deletes. */
+  Row searchWhileWriting(int existing) {
+    return new Row(WRITE, "search while writing", 1, r -> r.nextInt(20) == 0 ? overwrites(r, existing, 50)
+        : search("written", json("{'query':%s,'sort':[{'@timestamp':'desc'}],'aggs':{'a':{'terms':{'field':'route'}}}}", term(r, "origin.state"))));
+  }
+
+  private Call overwrites(Random random, int existing, int count) {
+    return bulk(count, () -> json("{'index':{'_id':'%s'}}\n%s\n", Corpus.id(random.nextInt(existing)), events.lines().get(random.nextInt(existing))));
+  }
+
+  private static Call bulk(int count, Supplier<String> item) {
+    return Call.of("POST", "/written/_bulk", Stream.generate(item).limit(count).collect(joining()));
   }
 
   Row lastDay() {
@@ -75,7 +95,7 @@ final class Rows {
                     .replaceAll(".*?(\\d{4}-\\d\\d-\\d\\d)T.*", "$1T00:00:00Z"))
             .plus(Duration.ofDays(DAYS - 1));
     return new Row(
-        DISTRIBUTED,
+        Group.DAILY_INDICES,
         "last day of 150 daily indices",
         1,
         r ->
@@ -104,13 +124,13 @@ final class Rows {
 
   private void fullText() {
     query(
-        TEXT,
+        FULL_TEXT,
         "match, one word",
         "text",
         r -> json("{'match':{'body':%s}}", words(r, text, "body", 1)));
-    query(TEXT, "match, three words", "text", this::match);
+    query(FULL_TEXT, "match, three words", "text", this::match);
     query(
-        TEXT,
+        FULL_TEXT,
         "match, all of two words",
         "packages",
         r ->
@@ -118,12 +138,12 @@ final class Rows {
                 "{'match':{'description':{'query':%s,'operator':'and'}}}",
                 words(r, packages, "description", 2)));
     query(
-        TEXT,
+        FULL_TEXT,
         "match_phrase",
         "text",
         r -> json("{'match_phrase':{'body':%s}}", words(r, text, "body", 2)));
     query(
-        TEXT,
+        FULL_TEXT,
         "bool of match, title and filter",
         "text",
         r ->
@@ -242,7 +262,7 @@ final class Rows {
   private void searchOptions() {
     rows.add(
         new Row(
-            DISTRIBUTED,
+            SEARCH_OPTIONS,
             "dfs_query_then_fetch",
             1,
             r ->
@@ -252,7 +272,7 @@ final class Rows {
                     json("{'query':%s}", match(r)))));
     rows.add(
         new Row(
-            DISTRIBUTED,
+            SEARCH_OPTIONS,
             "msearch of 10",
             10,
             r ->
@@ -263,7 +283,7 @@ final class Rows {
                         .limit(10)
                         .collect(joining()))));
     body(
-        DISTRIBUTED,
+        FILTER,
         "from 9000",
         "events",
         r -> json("{'query':%s,'sort':[{'@timestamp':'desc'}],'from':9000}", days(r, 10)));
@@ -277,11 +297,11 @@ final class Rows {
         r -> json("{'size':0,'query':%s,'aggs':{'a':%s}}", query.apply(r), json(aggregation)));
   }
 
-  private void query(String group, String name, String index, Function<Random, String> query) {
+  private void query(Group group, String name, String index, Function<Random, String> query) {
     body(group, name, index, r -> json("{'query':%s}", query.apply(r)));
   }
 
-  void body(String group, String name, String index, Function<Random, String> body) {
+  void body(Group group, String name, String index, Function<Random, String> body) {
     rows.add(new Row(group, name, 1, r -> search(index, body.apply(r))));
   }
 
@@ -329,7 +349,7 @@ final class Rows {
     }
   }
 
-  private static String several(int count, Supplier<String> draw) {
+  static String several(int count, Supplier<String> draw) {
     return Stream.generate(draw).limit(count).collect(joining(","));
   }
 

@@ -35,6 +35,10 @@ final class Servers implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
   }
 
+  boolean isGannet() {
+    return name.equals("gannet");
+  }
+
   int size() {
     return size;
   }
@@ -57,7 +61,7 @@ final class Servers implements AutoCloseable {
                   "-Ecluster.name=" + name,
                   "-Ehttp.port=" + port(node),
                   "-Etransport.port=" + (port(node) + 1)));
-      if (name.equals("gannet")) {
+      if (isGannet()) {
         // A checkout may have been given certificates and users.
         command.add("-Epath.security=");
       }
@@ -145,10 +149,10 @@ final class Servers implements AutoCloseable {
 
   /** Waits for merges and compilers to end, so that they do not slow the other engine. */
   void awaitQuiet() throws InterruptedException {
-    for (int tries = 0; tries < 300; tries++) {
+    for (int tries = 0; tries < 600; tries++) {
       long before = cpuNanos();
-      Thread.sleep(200);
-      if (cpuNanos() - before <= size * NANOS_PER_TICK + NANOS_PER_TICK) {
+      Thread.sleep(100);
+      if (cpuNanos() - before <= size * NANOS_PER_TICK) {
         return;
       }
     }

@@ -2,22 +2,16 @@ package io.gannet.bench;
 
 import io.gannet.common.Json;
 import java.io.IOException;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
 /** The rows for keeping indices up: reindex, update by query and index creation. */
-record Upkeep(Timing timing, Corpus corpus, Creator creator) {
+record Upkeep(Timing timing, Corpus corpus, Indices indices) {
   private static final int DOCUMENTS = 30_000;
   private static final int INDICES = 10;
   private static final int TURNS = 3;
-  private static final String GROUP = "upkeep";
-
-  /** Creates an index on every engine. */
-  interface Creator {
-    void create(String index, Corpus corpus) throws IOException, InterruptedException;
-  }
+  private static final Group GROUP = Group.UPKEEP;
 
   private interface Step {
     void run() throws IOException, InterruptedException;
@@ -27,7 +21,7 @@ record Upkeep(Timing timing, Corpus corpus, Creator creator) {
     boolean copies = timing.wants(GROUP + ": reindex");
     boolean updates = timing.wants(GROUP + ": update by query");
     if (copies || updates) {
-      creator.create("upkeep-old", corpus);
+      indices.create("upkeep-old", corpus);
       timing.bulks("upkeep-old", corpus.bulks("upkeep-old", DOCUMENTS, true));
       if (copies) {
         reindex();
@@ -35,7 +29,7 @@ record Upkeep(Timing timing, Corpus corpus, Creator creator) {
       if (updates) {
         updateByQuery();
       }
-      delete("upkeep-old");
+      indices.delete("upkeep-old");
     }
     if (timing.wants(GROUP + ": create an index")) {
       createIndices();
@@ -47,11 +41,11 @@ record Upkeep(Timing timing, Corpus corpus, Creator creator) {
     time(
         "reindex",
         DOCUMENTS,
-        () -> creator.create("upkeep-new", corpus),
+        () -> indices.create("upkeep-new", corpus),
         List.of(Call.of("POST", "/_reindex?refresh=true", body)),
         () -> {
-          expectAll("upkeep-new", Map.of("match_all", Map.of()));
-          delete("upkeep-new");
+          indices.requireCount("upkeep-new", DOCUMENTS);
+          indices.delete("upkeep-new");
         });
   }
 
@@ -67,7 +61,7 @@ record Upkeep(Timing timing, Corpus corpus, Creator creator) {
         () -> {},
         List.of(Call.of("POST", "/upkeep-old/_update_by_query?refresh=true", body)),
         () -> {});
-    expectAll("upkeep-old", Map.of("term", Map.of("passes", 1 + TURNS)));
+    indices.requireCount("upkeep-old", Map.of("term", Map.of("passes", 1 + TURNS)), DOCUMENTS);
   }
 
   /** Each answer comes once the index's primary can take writes. */
@@ -83,40 +77,23 @@ record Upkeep(Timing timing, Corpus corpus, Creator creator) {
         1,
         () -> {},
         names.stream().map(name -> Call.of("PUT", "/" + name, body)).toList(),
-        () -> delete(String.join(",", names)));
+        () -> indices.delete(String.join(",", names)));
   }
 
   /** One turn to warm up, then the engines take timed turns at the calls. */
   private void time(String name, int operations, Step before, List<Call> calls, Step after)
       throws IOException, InterruptedException {
     List<Servers> engines = timing.engines();
-    List<Load.Sample> samples = engines.stream().map(_ -> new Load.Sample()).toList();
+    List<Load.Sample> samples = timing.newSamples();
     for (int turn = 0; turn <= TURNS; turn++) {
       before.run();
       for (int engine = 0; engine < engines.size(); engine++) {
-        Iterator<Call> rest = calls.iterator();
         Load.Sample sample = turn == 0 ? new Load.Sample() : samples.get(engine);
-        Load.run(engines.get(engine), 1, 0, (_, _) -> rest.hasNext() ? rest.next() : null, sample);
+        Timing.once(engines.get(engine), 1, calls, sample);
         engines.get(engine).awaitQuiet();
       }
       after.run();
     }
     timing.report().rate(GROUP, name, samples, sample -> (double) sample.requests * operations);
-  }
-
-  private void expectAll(String index, Map<String, ?> query) throws IOException {
-    for (Servers servers : timing.engines()) {
-      String body = Json.text(Map.of("query", query));
-      long found = servers.ask("POST", "/" + index + "/_count", body).path("count").asLong();
-      if (found != DOCUMENTS) {
-        throw new IOException(servers + " holds " + found + " of " + DOCUMENTS + " in " + index);
-      }
-    }
-  }
-
-  private void delete(String indices) throws IOException {
-    for (Servers servers : timing.engines()) {
-      servers.ask("DELETE", "/" + indices, "");
-    }
   }
 }
