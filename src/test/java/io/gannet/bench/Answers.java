@@ -17,7 +17,9 @@ final class Answers {
     String request = call.toString();
     if (request.contains("/" + PlaceRows.WORN + "/") && request.contains("\"match\"")) {
       // Deleted documents count in scores until they are merged away, which the engines do apart.
-      return same(ours.at("/hits/total"), peers.at("/hits/total")) ? null : describe("/hits/total", ours, peers);
+      return same(ours.at("/hits/total"), peers.at("/hits/total"))
+          ? null
+          : describe("/hits/total", ours, peers);
     }
     return difference(ours, peers, request.contains("\"from\":"));
   }

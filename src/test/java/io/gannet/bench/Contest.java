@@ -186,8 +186,7 @@ final class Contest {
 
   private boolean agrees(Call call) throws IOException {
     for (int node = 0; node < gannet.size(); node++) {
-      String difference =
-          Answers.difference(gannet.ask(node, call), peersAnswers.get(call), call);
+      String difference = Answers.difference(gannet.ask(node, call), peersAnswers.get(call), call);
       if (difference != null) {
         System.err.println("DIFFERENT on node " + node + ": " + call + "\n  at " + difference);
         differences++;

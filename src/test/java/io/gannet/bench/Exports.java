@@ -26,7 +26,11 @@ record Exports(Timing timing, Corpus corpus) {
   }
 
   private Load.Script scroll() {
-    Call first = Call.of("POST", "/" + corpus.name() + "/_search?scroll=1m", json("{'size':%s,'sort':['_doc']}", PAGE));
+    Call first =
+        Call.of(
+            "POST",
+            "/" + corpus.name() + "/_search?scroll=1m",
+            json("{'size':%s,'sort':['_doc']}", PAGE));
     return (answered, overdue) -> {
       String start = answered == null ? "" : answered.text(2_000);
       int id = start.indexOf("\"_scroll_id\":");
@@ -43,8 +47,10 @@ record Exports(Timing timing, Corpus corpus) {
   private Load.Script pointInTime(Servers servers) throws IOException {
     String path = servers.isGannet() ? "/_pit" : "/_search/point_in_time";
     JsonNode opened = servers.ask("POST", "/" + corpus.name() + path + "?keep_alive=1m", "");
-    String search = json("{'size':%s,'track_total_hits':false,'sort':['_shard_doc'],'pit':{'id':%s,'keep_alive':'1m'}",
-        PAGE, opened.path(servers.isGannet() ? "id" : "pit_id"));
+    String search =
+        json(
+            "{'size':%s,'track_total_hits':false,'sort':['_shard_doc'],'pit':{'id':%s,'keep_alive':'1m'}",
+            PAGE, opened.path(servers.isGannet() ? "id" : "pit_id"));
     return (answered, overdue) -> {
       if (overdue) {
         return null;
@@ -54,21 +60,33 @@ record Exports(Timing timing, Corpus corpus) {
         return Call.of("POST", "/_search", search + "}");
       }
       int sort = end.lastIndexOf('[');
-      return Call.of("POST", "/_search", search + ",\"search_after\":" + end.substring(sort, end.indexOf(']', sort) + 1) + "}");
+      return Call.of(
+          "POST",
+          "/_search",
+          search + ",\"search_after\":" + end.substring(sort, end.indexOf(']', sort) + 1) + "}");
     };
   }
 
   private void checkScroll(Servers gannet) throws IOException {
     Set<String> ids = new HashSet<>();
     long hits = 0;
-    JsonNode page = gannet.ask("POST", "/" + corpus.name() + "/_search?scroll=1m", json("{'size':%s,'sort':'_doc','_source':false}", PAGE));
+    JsonNode page =
+        gannet.ask(
+            "POST",
+            "/" + corpus.name() + "/_search?scroll=1m",
+            json("{'size':%s,'sort':'_doc','_source':false}", PAGE));
     while (!page.at("/hits/hits").isEmpty()) {
       hits += page.at("/hits/hits").size();
       ids.addAll(page.findValuesAsText("_id"));
-      page = gannet.ask("POST", "/_search/scroll?scroll=5s", json("{'scroll_id':%s}", page.path("_scroll_id")));
+      page =
+          gannet.ask(
+              "POST",
+              "/_search/scroll?scroll=5s",
+              json("{'scroll_id':%s}", page.path("_scroll_id")));
     }
     if (hits != corpus.size() || ids.size() != hits) {
-      throw new IOException("the scroll of " + corpus.name() + " gave " + ids.size() + " ids in " + hits + " hits");
+      throw new IOException(
+          "the scroll of " + corpus.name() + " gave " + ids.size() + " ids in " + hits + " hits");
     }
   }
 }

@@ -25,7 +25,10 @@ record Indices(List<Servers> engines) {
         // The peer's default scores lack Elasticsearch's factor of k1 + 1.
         settings.put("similarity.default.type", "LegacyBM25");
       }
-      servers.ask("PUT", "/" + index, Json.text(Map.of("settings", settings, "mappings", corpus.mappings())));
+      servers.ask(
+          "PUT",
+          "/" + index,
+          Json.text(Map.of("settings", settings, "mappings", corpus.mappings())));
       servers.awaitGreen();
     }
   }

@@ -77,10 +77,13 @@ final class Report {
         (group, each) ->
             System.out.printf(
                 "| %s | %s | %s | %s |%n",
-                group, times(group.goal),
+                group,
+                times(group.goal),
                 times(Math.exp(each.stream().mapToDouble(Math::log).average().orElseThrow())),
                 times(each.stream().min(Double::compare).orElseThrow())));
-    System.out.printf("%nRows under %s: %s.%nRows with a worse p99: %s.%n", times(LOWEST_GOAL), list(weakRows), list(slowTails));
+    System.out.printf(
+        "%nRows under %s: %s.%nRows with a worse p99: %s.%n",
+        times(LOWEST_GOAL), list(weakRows), list(slowTails));
   }
 
   private static String list(List<String> names) {

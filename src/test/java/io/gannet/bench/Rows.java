@@ -67,19 +67,45 @@ final class Rows {
                     "/written/_update/" + Corpus.id(r.nextInt(existing)) + "?retry_on_conflict=9",
                     json("{'doc':{'delay':%s},'detect_noop':false}", r.nextInt(999)))),
         new Row(WRITE, "bulk of overwrites", REWRITTEN, r -> overwrites(r, existing, REWRITTEN)),
-        new Row(WRITE, "bulk of updates", REWRITTEN, r -> bulk(REWRITTEN, () ->
-            json("{'update':{'_id':'%s','retry_on_conflict':9}}\n{'doc':{'delay':%s},'detect_noop':false}\n",
-                Corpus.id(r.nextInt(existing)), r.nextInt(999)))));
+        new Row(
+            WRITE,
+            "bulk of updates",
+            REWRITTEN,
+            r ->
+                bulk(
+                    REWRITTEN,
+                    () ->
+                        json(
+                            "{'update':{'_id':'%s','retry_on_conflict':9}}\n"
+                                + "{'doc':{'delay':%s},'detect_noop':false}\n",
+                            Corpus.id(r.nextInt(existing)), r.nextInt(999)))));
   }
 
-  /** One request in 20 overwrites 50 documents, so every refresh brings new segments and deletes. */
+  /**
+   * One request in 20 overwrites 50 documents, so every refresh brings new segments and deletes.
+   */
   Row searchWhileWriting(int existing) {
-    return new Row(WRITE, "search while writing", 1, r -> r.nextInt(20) == 0 ? overwrites(r, existing, 50)
-        : search("written", json("{'query':%s,'sort':[{'@timestamp':'desc'}],'aggs':{'a':{'terms':{'field':'route'}}}}", term(r, "origin.state"))));
+    return new Row(
+        WRITE,
+        "search while writing",
+        1,
+        r ->
+            r.nextInt(20) == 0
+                ? overwrites(r, existing, 50)
+                : search(
+                    "written",
+                    json(
+                        "{'query':%s,'sort':[{'@timestamp':'desc'}],'aggs':{'a':{'terms':{'field':'route'}}}}",
+                        term(r, "origin.state"))));
   }
 
   private Call overwrites(Random random, int existing, int count) {
-    return bulk(count, () -> json("{'index':{'_id':'%s'}}\n%s\n", Corpus.id(random.nextInt(existing)), events.lines().get(random.nextInt(existing))));
+    return bulk(
+        count,
+        () ->
+            json(
+                "{'index':{'_id':'%s'}}\n%s\n",
+                Corpus.id(random.nextInt(existing)), events.lines().get(random.nextInt(existing))));
   }
 
   private static Call bulk(int count, Supplier<String> item) {

@@ -50,8 +50,15 @@ record Timing(
   }
 
   void requests(Row row) throws IOException, InterruptedException {
-    List<Call> calls = row.calls(row.group() == Group.WRITE ? DISTINCT_WRITES / row.operations() : DISTINCT_REQUESTS, seed);
-    alternate(row.group(), row.name(), CONNECTIONS, row.operations(),
+    List<Call> calls =
+        row.calls(
+            row.group() == Group.WRITE ? DISTINCT_WRITES / row.operations() : DISTINCT_REQUESTS,
+            seed);
+    alternate(
+        row.group(),
+        row.name(),
+        CONNECTIONS,
+        row.operations(),
         _ -> {
           Iterator<Call> endless =
               Stream.iterate(0, at -> (at + 1) % calls.size()).map(calls::get).iterator();
@@ -70,7 +77,8 @@ record Timing(
   }
 
   /** Sends each engine the bulks, and times them until the documents can be searched. */
-  void bulks(String index, List<Call> calls, List<Load.Sample> samples) throws IOException, InterruptedException {
+  void bulks(String index, List<Call> calls, List<Load.Sample> samples)
+      throws IOException, InterruptedException {
     for (int engine = 0; engine < engines.size(); engine++) {
       Servers servers = engines.get(engine);
       Load.Sample sample = samples.get(engine);
@@ -98,7 +106,12 @@ record Timing(
       Load.Script script = source.of(servers);
       scripts.add(script);
       // Few connections leave the compilers a core, so that they finish sooner.
-      warm(servers, 1, () -> Load.run(servers, Math.min(connections, servers.size()), 0.5, script, new Load.Sample()));
+      warm(
+          servers,
+          1,
+          () ->
+              Load.run(
+                  servers, Math.min(connections, servers.size()), 0.5, script, new Load.Sample()));
       Load.run(servers, connections, seconds / 2, script, new Load.Sample());
       servers.awaitQuiet();
     }
@@ -114,7 +127,8 @@ record Timing(
   }
 
   /** Repeats the exercise until the compilers are quiet, or for so many times the usual limit. */
-  void warm(Servers servers, int patience, Exercise exercise) throws IOException, InterruptedException {
+  void warm(Servers servers, int patience, Exercise exercise)
+      throws IOException, InterruptedException {
     long end = System.nanoTime() + (long) (patience * longestWarmSeconds * 1e9);
     double compilingShare;
     do {

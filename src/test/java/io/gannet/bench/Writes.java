@@ -27,16 +27,24 @@ record Writes(Timing timing, Indices indices) {
   }
 
   /** Nodes that share a machine each compile the same code, so a cluster is given longer. */
-  private void warm(Servers servers, List<Corpus> corpora) throws IOException, InterruptedException {
+  private void warm(Servers servers, List<Corpus> corpora)
+      throws IOException, InterruptedException {
     Indices own = new Indices(List.of(servers));
-    List<List<Call>> loads = corpora.stream().map(corpus -> corpus.bulks("warming", Math.min(corpus.size(), WARMING_DOCUMENTS), true)).toList();
-    timing.warm(servers, 6 * servers.size(), () -> {
-      for (int each = 0; each < corpora.size(); each++) {
-        own.create("warming", corpora.get(each));
-        timing.only(servers).bulks("warming", loads.get(each));
-        own.delete("warming");
-      }
-    });
+    List<List<Call>> loads =
+        corpora.stream()
+            .map(
+                corpus -> corpus.bulks("warming", Math.min(corpus.size(), WARMING_DOCUMENTS), true))
+            .toList();
+    timing.warm(
+        servers,
+        6 * servers.size(),
+        () -> {
+          for (int each = 0; each < corpora.size(); each++) {
+            own.create("warming", corpora.get(each));
+            timing.only(servers).bulks("warming", loads.get(each));
+            own.delete("warming");
+          }
+        });
   }
 
   void withGeneratedIds(Corpus corpus) throws IOException, InterruptedException {
@@ -63,7 +71,8 @@ record Writes(Timing timing, Indices indices) {
     indices.delete("written");
   }
 
-  private void bulk(String index, Corpus corpus, int count, boolean givenIds) throws IOException, InterruptedException {
+  private void bulk(String index, Corpus corpus, int count, boolean givenIds)
+      throws IOException, InterruptedException {
     List<Call> calls = corpus.bulks(index, count, givenIds);
     List<Load.Sample> samples = timing.newSamples();
     int parts = count < LARGE_LOAD ? 1 : Timing.TURNS;
@@ -75,9 +84,18 @@ record Writes(Timing timing, Indices indices) {
         }
         indices.create(index, corpus);
       }
-      timing.bulks(index, calls.subList(calls.size() * part / parts, calls.size() * (part + 1) / parts), samples);
+      timing.bulks(
+          index,
+          calls.subList(calls.size() * part / parts, calls.size() * (part + 1) / parts),
+          samples);
     }
-    timing.report().rate(group(corpus), name(corpus, givenIds), samples, _ -> (double) count * Timing.TURNS / parts);
+    timing
+        .report()
+        .rate(
+            group(corpus),
+            name(corpus, givenIds),
+            samples,
+            _ -> (double) count * Timing.TURNS / parts);
     indices.requireCount(index, count);
   }
 
@@ -106,7 +124,8 @@ record Writes(Timing timing, Indices indices) {
     System.out.printf(
         Locale.ROOT,
         "| command line | load, %s | %,.0f per s | %.2f of bulk's rate (goal: 0.8) | | | |%n",
-        corpus.name(), 1e9 * corpus.size() * Timing.TURNS / commandNanos,
+        corpus.name(),
+        1e9 * corpus.size() * Timing.TURNS / commandNanos,
         (double) bulkNanos / commandNanos);
   }
 
