@@ -62,6 +62,19 @@ class SortedIndexTest {
   }
 
   @Test
+  void theOrderOfAnIndexNeverChanges() {
+    create("fixed", "'sort.field':'a'", "'a':{'type':'long'}").ok();
+    node.put("/fixed/_doc/1?refresh", json("{'a':1}")).ok();
+    assertThat(
+            node.put("/fixed/_settings?reopen", json("{'sort.order':'desc'}"))
+                .error(400, "illegal_argument_exception"))
+        .contains("final", "index.sort.order");
+    node.post("/fixed/_close").ok();
+    node.put("/fixed/_settings", json("{'sort.field':null}"))
+        .error(400, "illegal_argument_exception");
+  }
+
+  @Test
   void refusesAnOrderThatItCannotKeep() {
     String number = "'a':{'type':'long'}";
     Map.of(

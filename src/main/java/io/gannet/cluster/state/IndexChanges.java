@@ -105,7 +105,9 @@ final class IndexChanges {
     List<String> fixed =
         keys.stream().filter(k -> !Settings.definition(k, IndexSettings.KNOWN).dynamic()).toList();
     for (String key : fixed) {
-      if (IndexSettings.SHARDS.covers(key) || IndexSettings.ROUTING_SHARDS.covers(key)) {
+      if (IndexSettings.SHARDS.covers(key)
+          || IndexSettings.ROUTING_SHARDS.covers(key)
+          || key.startsWith("index.sort.")) {
         throw GannetException.illegalArgument(
             "final " + index.name() + " setting [" + key + "], not updateable");
       }
