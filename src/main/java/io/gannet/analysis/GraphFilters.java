@@ -139,13 +139,11 @@ final class GraphFilters {
       throw options.error("[max_shingle_size] must be at most " + MAX_SHINGLE);
     } else if (spread > allowed) {
       throw GannetException.illegalArgument(
-          "In Shingle TokenFilter the difference between max_shingle_size and min_shingle_size (and"
-              + " +1 if outputting unigrams) must be less than or equal to: ["
-              + allowed
-              + "] but was ["
-              + spread
-              + "]. This limit can be set by changing the [index.max_shingle_diff] index level"
-              + " setting.");
+          ("In Shingle TokenFilter the difference between max_shingle_size and min_shingle_size"
+                  + " (and +1 if outputting unigrams) must be less than or equal to: [%s] but was"
+                  + " [%s]. This limit can be set by changing the [index.max_shingle_diff] index"
+                  + " level setting.")
+              .formatted(allowed, spread));
     }
     return in -> {
       ShingleFilter filter = new ShingleFilter(in, min, max);

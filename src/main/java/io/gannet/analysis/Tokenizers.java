@@ -94,13 +94,10 @@ final class Tokenizers {
       throw options.error("[max_gram] must be at most " + MAX_GRAM);
     } else if (!edge && max - min > allowed) {
       throw GannetException.illegalArgument(
-          "The difference between max_gram and min_gram in NGram Tokenizer must be less than or"
-              + " equal to: ["
-              + allowed
-              + "] but was ["
-              + (max - min)
-              + "]. This limit can be set by changing the [index.max_ngram_diff] index level"
-              + " setting.");
+          ("The difference between max_gram and min_gram in NGram Tokenizer must be less than or"
+                  + " equal to: [%s] but was [%s]. This limit can be set by changing the"
+                  + " [index.max_ngram_diff] index level setting.")
+              .formatted(allowed, max - min));
     }
     return new int[] {min, max};
   }

@@ -68,12 +68,8 @@ public final class OperationTable {
         List<String> known = new ArrayList<>(operation.parameters());
         known.addAll(COMMON_PARAMETERS);
         throw GannetException.illegalArgument(
-            "request ["
-                + path
-                + "] contains unrecognized parameter: ["
-                + name
-                + "]"
-                + Spelling.didYouMean(name, known));
+            "request [%s] contains unrecognized parameter: [%s]%s"
+                .formatted(path, name, Spelling.didYouMean(name, known)));
       }
     }
   }

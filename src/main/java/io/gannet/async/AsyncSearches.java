@@ -217,6 +217,6 @@ public final class AsyncSearches {
   }
 
   private static GannetException unknown(String id) {
-    return new GannetException(404, "resource_not_found_exception", id);
+    return GannetException.notFound(id);
   }
 }

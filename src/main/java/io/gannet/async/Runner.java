@@ -111,11 +111,8 @@ public final class Runner implements AutoCloseable {
     int most = cluster.state().settings().get(ClusterSettings.MAX_ASYNC_RUNNING);
     if (running.size() >= most) {
       throw GannetException.rejected(
-          "this node runs ["
-              + most
-              + "] async searches, the limit of ["
-              + ClusterSettings.MAX_ASYNC_RUNNING.name()
-              + "]");
+          "this node runs [%s] async searches, the limit of [%s]"
+              .formatted(most, ClusterSettings.MAX_ASYNC_RUNNING.name()));
     }
     Task task = newTask();
     Identity user = caller.identity();
@@ -284,7 +281,7 @@ public final class Runner implements AutoCloseable {
   /** It has no rights until it is given its user's, and no deadline but its document's expiry. */
   private Task newTask() {
     if (closed) {
-      throw new GannetException(503, "node_closed_exception", "this node is stopping");
+      throw GannetException.stopping();
     }
     Task task = tasks.start("async_search", Duration.ofDays(3_650));
     task.setAccess(Identity.NOBODY.to(Privilege.READ));

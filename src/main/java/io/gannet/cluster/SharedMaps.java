@@ -20,10 +20,6 @@ public interface SharedMaps {
     /** Stores an entry that vanishes after {@code keepAlive}; zero keeps it for good. */
     CompletableFuture<Void> put(String key, byte[] value, Duration keepAlive, Task task);
 
-    /** Stores the value only if the key still holds {@code expected}, and says whether it did. */
-    CompletableFuture<Boolean> replace(
-        String key, byte[] expected, byte[] value, Duration keepAlive, Task task);
-
     /** Removes an entry and says whether there was one. */
     CompletableFuture<Boolean> remove(String key, Task task);
 

@@ -52,6 +52,14 @@ public class GannetException extends RuntimeException {
         .with("index", index);
   }
 
+  public static GannetException notFound(String reason) {
+    return new GannetException(404, "resource_not_found_exception", reason);
+  }
+
+  public static GannetException stopping() {
+    return new GannetException(503, "node_closed_exception", "this node is stopping");
+  }
+
   /** Work that was not done because a queue is full, and that is safe to send again. */
   public static GannetException rejected(String reason) {
     return new GannetException(429, "es_rejected_execution_exception", reason);

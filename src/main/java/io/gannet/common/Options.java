@@ -115,6 +115,11 @@ public final class Options {
     };
   }
 
+  /** As {@link #bool}, for an option whose absence means something of its own. */
+  public @Nullable Boolean optionalBool(String name) {
+    return has(name) ? bool(name, false) : null;
+  }
+
   public int integer(String name, int fallback) {
     long value = longValue(name, fallback);
     if (value != (int) value) {

@@ -47,7 +47,7 @@ public final class Pool implements Executor, AutoCloseable {
             new LinkedBlockingQueue<>(),
             work -> new Worker(work, "gannet-" + name + "-" + started.incrementAndGet()),
             (_, _) -> {
-              throw new GannetException(503, "node_closed_exception", "the node is stopping");
+              throw GannetException.stopping();
             });
     threads.allowCoreThreadTimeOut(true);
   }
@@ -86,6 +86,10 @@ public final class Pool implements Executor, AutoCloseable {
   /** For work that is given no task: the budget of the node whose pool runs the caller, if any. */
   public static @Nullable MemoryBudget currentBudget() {
     return Thread.currentThread() instanceof Worker worker ? worker.pool().budget : null;
+  }
+
+  public String name() {
+    return name;
   }
 
   public int threadCount() {

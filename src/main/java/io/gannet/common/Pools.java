@@ -1,5 +1,7 @@
 package io.gannet.common;
 
+import java.util.List;
+
 /** One pool for each kind of work, so that none can starve another. */
 public record Pools(Pool search, Pool get, Pool write, Pool background) implements AutoCloseable {
   public static Pools forCores(int cores, MemoryBudget budget) {
@@ -10,11 +12,12 @@ public record Pools(Pool search, Pool get, Pool write, Pool background) implemen
         new Pool("background", Math.max(4, cores), 100_000, budget));
   }
 
+  public List<Pool> all() {
+    return List.of(search, get, write, background);
+  }
+
   @Override
   public void close() {
-    search.close();
-    get.close();
-    write.close();
-    background.close();
+    all().forEach(Pool::close);
   }
 }

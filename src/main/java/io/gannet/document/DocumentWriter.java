@@ -160,11 +160,8 @@ public final class DocumentWriter {
         throw new GannetException(
             404,
             "index_not_found_exception",
-            "no such index ["
-                + item.index()
-                + "] and [require_alias] request flag is [true] and ["
-                + item.index()
-                + "] is not an alias");
+            "no such index [%s] and [require_alias] request flag is [true] and [%s] is not an alias"
+                .formatted(item.index(), item.index()));
       }
       DocumentTarget target = targets.get(item.index());
       if (target == null) {

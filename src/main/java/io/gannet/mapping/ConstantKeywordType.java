@@ -140,13 +140,9 @@ final class ConstantKeywordType extends FieldType {
   void index(Scalar given, FieldValues document) {
     if (!given.text().equals(value)) {
       throw Errors.illegal(
-          "[constant_keyword] field ["
-              + name
-              + "] only accepts values that are equal to the value defined in the mappings ["
-              + value
-              + "], but got ["
-              + given.text()
-              + "]");
+          ("[constant_keyword] field [%s] only accepts values that are equal to the value defined"
+                  + " in the mappings [%s], but got [%s]")
+              .formatted(name, value, given.text()));
     }
   }
 
@@ -154,14 +150,7 @@ final class ConstantKeywordType extends FieldType {
   FieldType updatedBy(FieldType replacement) {
     ConstantKeywordType next = (ConstantKeywordType) super.updatedBy(replacement);
     if (value != null && next.value != null && !value.equals(next.value)) {
-      throw Errors.illegal(
-          "Mapper for ["
-              + name
-              + "] conflicts with existing mapper:\n\tCannot update parameter [value] from ["
-              + value
-              + "] to ["
-              + next.value
-              + "]");
+      throw Errors.conflict(name, Errors.unchangeable("value", value, next.value));
     }
     return next.value == null ? this : next;
   }

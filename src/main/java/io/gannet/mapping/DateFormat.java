@@ -126,11 +126,8 @@ public final class DateFormat {
       throw Errors.illegal(
           text.length == 0
               ? "cannot parse empty datetime"
-              : "failed to parse date field ["
-                  + Errors.preview(text.text())
-                  + "] with format ["
-                  + pattern
-                  + "]");
+              : "failed to parse date field [%s] with format [%s]"
+                  .formatted(Errors.preview(text.text()), pattern));
     }
     return instant;
   }

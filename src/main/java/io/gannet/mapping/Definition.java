@@ -200,13 +200,8 @@ final class Definition {
   void checkUpdate(Definition replacement) {
     if (!typeName.equals(replacement.typeName)) {
       throw Errors.illegal(
-          "mapper ["
-              + name
-              + "] cannot be changed from type ["
-              + typeName
-              + "] to ["
-              + replacement.typeName
-              + "]");
+          "mapper [%s] cannot be changed from type [%s] to [%s]"
+              .formatted(name, typeName, replacement.typeName));
     }
     StringBuilder conflicts = new StringBuilder();
     values.forEachEntry(
@@ -214,12 +209,11 @@ final class Definition {
           String value = show(node);
           String next = show(replacement.values.path(key));
           if (!UPDATABLE.contains(key) && !value.equals(next)) {
-            conflicts.append(
-                "\n\tCannot update parameter [" + key + "] from [" + value + "] to [" + next + "]");
+            conflicts.append(Errors.unchangeable(key, value, next));
           }
         });
     if (!conflicts.isEmpty()) {
-      throw Errors.illegal("Mapper for [" + name + "] conflicts with existing mapper:" + conflicts);
+      throw Errors.conflict(name, conflicts);
     }
   }
 
@@ -256,11 +250,8 @@ final class Definition {
       case "false" -> false;
       default ->
           throw Errors.mapping(
-              "Failed to parse value ["
-                  + (node.isValueNode() ? node.asText() : node)
-                  + "] of ["
-                  + key
-                  + "] as only [true] or [false] are allowed.");
+              "Failed to parse value [%s] of [%s] as only [true] or [false] are allowed."
+                  .formatted(node.isValueNode() ? node.asText() : node, key));
     };
   }
 

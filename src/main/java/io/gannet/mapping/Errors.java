@@ -20,6 +20,15 @@ final class Errors {
     return of("mapper_parsing_exception", reason);
   }
 
+  static String unchangeable(String parameter, Object from, Object to) {
+    return "\n\tCannot update parameter [" + parameter + "] from [" + from + "] to [" + to + "]";
+  }
+
+  /** Refuses an update, for reasons from {@link #unchangeable}. */
+  static GannetException conflict(String field, CharSequence reasons) {
+    return illegal("Mapper for [" + field + "] conflicts with existing mapper:" + reasons);
+  }
+
   static GannetException query(String reason) {
     return of("query_shard_exception", reason);
   }

@@ -129,21 +129,15 @@ final class FieldIndex {
           if (property instanceof ObjectType
               && path.chars().filter(c -> c == '.').count() + 2 > maxDepth) {
             throw Errors.illegal(
-                "Limit of mapping depth ["
-                    + maxDepth
-                    + "] has been exceeded due to object field ["
-                    + path
-                    + "]");
+                "Limit of mapping depth [%s] has been exceeded due to object field [%s]"
+                    .formatted(maxDepth, path));
           }
           // A full name can itself become a term, in _ignored for one.
           String name = path.substring(path.lastIndexOf('.') + 1);
           if (name.length() > maxName || new BytesRef(path).length > IndexWriter.MAX_TERM_LENGTH) {
             throw Errors.illegal(
-                "Field name ["
-                    + Errors.preview(name)
-                    + "] is longer than the limit of ["
-                    + maxName
-                    + "] characters");
+                "Field name [%s] is longer than the limit of [%s] characters"
+                    .formatted(Errors.preview(name), maxName));
           }
         });
   }
@@ -220,12 +214,9 @@ final class FieldIndex {
               + (property instanceof Alias ? "alias" : "object"));
     } else if (!scope.isEmpty() && !source.startsWith(scope + ".")) {
       throw Errors.illegal(
-          "Illegal combination of [copy_to] and [nested] mappings: [copy_to] may only copy data to"
-              + " the current nested document or any of its parents, but ["
-              + source
-              + "] copies to ["
-              + target
-              + "]");
+          ("Illegal combination of [copy_to] and [nested] mappings: [copy_to] may only copy data to"
+                  + " the current nested document or any of its parents, but [%s] copies to [%s]")
+              .formatted(source, target));
     }
     copiedFrom.computeIfAbsent(target, _ -> new ArrayList<>()).add(source);
   }

@@ -179,11 +179,9 @@ public abstract class FieldType {
   public FieldType requireDocValues() {
     if (docValues() == DocValuesKind.NONE) {
       throw Errors.illegal(
-          "Can't load fielddata on ["
-              + name
-              + "] because fielddata is unsupported on fields of type ["
-              + typeName
-              + "]. Use doc values instead.");
+          ("Can't load fielddata on [%s] because fielddata is unsupported on fields of type [%s]."
+                  + " Use doc values instead.")
+              .formatted(name, typeName));
     }
     return this;
   }
@@ -339,13 +337,8 @@ public abstract class FieldType {
 
   private GannetException needsTerms(String query) {
     return Errors.query(
-        "Can only use "
-            + query
-            + " queries on keyword and text fields - not on ["
-            + name
-            + "] which is of type ["
-            + typeName
-            + "]");
+        "Can only use %s queries on keyword and text fields - not on [%s] which is of type [%s]"
+            .formatted(query, name, typeName));
   }
 
   @Override

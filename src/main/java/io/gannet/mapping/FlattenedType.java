@@ -61,11 +61,8 @@ final class FlattenedType extends TermsFieldType {
     } else if (node.isObject()) {
       if (depth >= depthLimit) {
         throw Errors.illegal(
-            "The provided [flattened] field ["
-                + name
-                + "] exceeds the maximum depth limit of ["
-                + depthLimit
-                + "].");
+            "The provided [flattened] field [%s] exceeds the maximum depth limit of [%s]."
+                .formatted(name, depthLimit));
       }
       node.forEachEntry(
           (child, value) -> add(ObjectType.join(key, child), value, depth + 1, document));

@@ -102,11 +102,8 @@ public record GeoPoint(double lat, double lon) {
       int digit = GEOHASH_DIGITS.indexOf(hash.charAt(bit / 5));
       if (digit < 0) {
         throw invalid(
-            "unsupported symbol ["
-                + hash.charAt(bit / 5)
-                + "] in geohash ["
-                + Errors.preview(hash)
-                + "]");
+            "unsupported symbol [%s] in geohash [%s]"
+                .formatted(hash.charAt(bit / 5), Errors.preview(hash)));
       }
       size[bit % 2] /= 2;
       corner[bit % 2] += size[bit % 2] * ((digit >> (4 - bit % 5)) & 1);

@@ -63,15 +63,7 @@ final class IndexSort {
     String word = given.get(position);
     if (!word.equalsIgnoreCase(first) && !word.equalsIgnoreCase(second)) {
       throw Errors.illegal(
-          "["
-              + option.name()
-              + "] must be ["
-              + first
-              + "] or ["
-              + second
-              + "], not ["
-              + word
-              + "]");
+          "[%s] must be [%s] or [%s], not [%s]".formatted(option.name(), first, second, word));
     }
     return word.equalsIgnoreCase(second);
   }
@@ -82,7 +74,6 @@ final class IndexSort {
     }
     FieldType type = leaf.type();
     if (!(type instanceof NumericFieldType
-        || type instanceof BooleanType
         || type instanceof KeywordType
         || type instanceof IpType)) {
       throw Errors.illegal("invalid index sort field:[" + name + "]");

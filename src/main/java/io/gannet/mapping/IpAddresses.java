@@ -1,6 +1,7 @@
 package io.gannet.mapping;
 
 import io.gannet.common.GannetException;
+import io.netty.util.NetUtil;
 import java.math.BigInteger;
 import java.net.InetAddress;
 import java.util.Arrays;
@@ -11,7 +12,6 @@ import org.apache.lucene.util.BytesRef;
 /** IP addresses as 16 bytes, with IPv4 mapped into IPv6. No name is ever looked up. */
 public final class IpAddresses {
   private static final int BYTES = 16;
-  private static final int V4_OFFSET = 12;
 
   private IpAddresses() {}
 
@@ -75,22 +75,7 @@ public final class IpAddresses {
   /** Dotted IPv4, or IPv6 with its longest run of zeros left out. */
   public static String format(BytesRef address) {
     byte[] bytes = Arrays.copyOfRange(address.bytes, address.offset, address.offset + BYTES);
-    InetAddress decoded = InetAddressPoint.decode(bytes);
-    String text = decoded.getHostAddress();
-    if (decoded.getAddress().length == BYTES - V4_OFFSET) {
-      return text;
-    }
-    String padded = ":" + text + ":";
-    for (int zeros = 8; zeros >= 2; zeros--) {
-      int at = padded.indexOf(":0".repeat(zeros) + ":");
-      if (at >= 0) {
-        int end = at + 2 * zeros + 1;
-        return (at == 0 ? "" : padded.substring(1, at))
-            + "::"
-            + (end == padded.length() ? "" : padded.substring(end, padded.length() - 1));
-      }
-    }
-    return text;
+    return NetUtil.toAddressString(InetAddressPoint.decode(bytes));
   }
 
   private static GannetException notAnAddress(String text) {

@@ -78,13 +78,8 @@ public final class JoinType extends TermsFieldType {
         (child, parent) -> {
           if (!parent.equals(next.parentOf(child))) {
             throw Errors.illegal(
-                "Cannot remove child ["
-                    + child
-                    + "] of ["
-                    + parent
-                    + "] from join field ["
-                    + name
-                    + "]");
+                "Cannot remove child [%s] of [%s] from join field [%s]"
+                    .formatted(child, parent, name));
           }
         });
     next.parentByChild.forEach(
@@ -92,13 +87,8 @@ public final class JoinType extends TermsFieldType {
           if ((isParent(child) && parentOf(child) == null)
               || (parentOf(parent) != null && !isParent(parent))) {
             throw Errors.illegal(
-                "Cannot give the existing relation of ["
-                    + parent
-                    + "] or ["
-                    + child
-                    + "] a new role in join field ["
-                    + name
-                    + "]");
+                "Cannot give the existing relation of [%s] or [%s] a new role in join field [%s]"
+                    .formatted(parent, child, name));
           }
         });
     return next;
@@ -134,11 +124,8 @@ public final class JoinType extends TermsFieldType {
     if (parent != null) {
       if (parentId == null || document.origin.routing() == null) {
         throw Errors.illegal(
-            "["
-                + (parentId == null ? "parent" : "routing")
-                + "] is missing for join field ["
-                + name
-                + "]");
+            "[%s] is missing for join field [%s]"
+                .formatted(parentId == null ? "parent" : "routing", name));
       }
       requireNonNull(idsByParent.get(parent)).index(Scalar.of(parentId), document);
     }

@@ -1,15 +1,12 @@
 package io.gannet.mapping;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.HexFormat;
+import org.apache.lucene.util.BitUtil;
 import org.apache.lucene.util.UnicodeUtil;
 
 /** Finds the end of a JSON string, checks its UTF-8 and undoes its escapes. */
 final class JsonStrings {
-  private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
   private static final String ESCAPES = "\"\\/bfnrt";
@@ -22,7 +19,7 @@ final class JsonStrings {
   static int skipPlain(byte[] bytes, int from, int end) {
     int at = from;
     for (; at + Long.BYTES <= end; at += Long.BYTES) {
-      long word = (long) LONGS.get(bytes, at);
+      long word = (long) BitUtil.VH_LE_LONG.get(bytes, at);
       // A subtraction borrows into a byte's high bit only at or after a byte that is sought.
       long found =
           (word

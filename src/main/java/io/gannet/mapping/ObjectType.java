@@ -157,11 +157,8 @@ final class ObjectType implements Property {
   private void refuseChange(String parameter, boolean current, @Nullable Boolean update) {
     if (update != null && update != current) {
       throw Errors.illegal(
-          "the ["
-              + parameter
-              + "] parameter can't be updated for the object mapping ["
-              + path
-              + "]");
+          "the [%s] parameter can't be updated for the object mapping [%s]"
+              .formatted(parameter, path));
     }
   }
 

@@ -115,13 +115,8 @@ record PropertyParser(MappingSettings settings) {
           if (!OBJECT_KEYS.contains(key) && !(type.equals("nested") && NESTED_KEYS.contains(key))) {
             throw Errors.mapping(
                 json.has("type") || json.has("properties")
-                    ? "Mapping definition for ["
-                        + path
-                        + "] has unsupported parameters:  ["
-                        + key
-                        + " : "
-                        + Json.text(value)
-                        + "]"
+                    ? "Mapping definition for [%s] has unsupported parameters:  [%s : %s]"
+                        .formatted(path, key, Json.text(value))
                     : "No type specified for field [" + path + "]");
           }
         });
@@ -171,11 +166,8 @@ record PropertyParser(MappingSettings settings) {
         (name, json) -> {
           if (split(name).size() > 1) {
             throw Errors.mapping(
-                "Field name ["
-                    + name
-                    + "] which is a multi field of ["
-                    + path
-                    + "] cannot contain '.'");
+                "Field name [%s] which is a multi field of [%s] cannot contain '.'"
+                    .formatted(name, path));
           }
           sorted.put(name, leaf(path + "." + name, json, true));
         });

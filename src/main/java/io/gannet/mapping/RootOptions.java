@@ -35,11 +35,8 @@ final class RootOptions {
           if (!KEYS.contains(key)
               && (key.equals("type") || !PropertyParser.OBJECT_KEYS.contains(key))) {
             throw Errors.mapping(
-                "Root mapping definition has unsupported parameters:  ["
-                    + key
-                    + " : "
-                    + Json.text(value)
-                    + "]");
+                "Root mapping definition has unsupported parameters:  [%s : %s]"
+                    .formatted(key, Json.text(value)));
           }
         });
     for (String key : KEYS) {
@@ -137,16 +134,7 @@ final class RootOptions {
 
   private static void checkSame(String field, String key, Object current, Object given) {
     if (!current.equals(given)) {
-      throw Errors.illegal(
-          "Mapper for ["
-              + field
-              + "] conflicts with existing mapper:\n\tCannot update parameter ["
-              + key
-              + "] from ["
-              + current
-              + "] to ["
-              + given
-              + "]");
+      throw Errors.conflict(field, Errors.unchangeable(key, current, given));
     }
   }
 }

@@ -56,11 +56,8 @@ final class Similarities {
           case "boolean" -> Set.of("type");
           default ->
               throw Errors.illegal(
-                  "Unknown Similarity type ["
-                      + type
-                      + "] for ["
-                      + name
-                      + "]; the types are [BM25, boolean]");
+                  "Unknown Similarity type [%s] for [%s]; the types are [BM25, boolean]"
+                      .formatted(type, name));
         };
     json.forEachEntry(
         (key, value) -> {
@@ -68,13 +65,8 @@ final class Similarities {
           if (!known.contains(key)
               || (key.equals("discount_overlaps") && !value.asText().equals("true"))) {
             throw Errors.illegal(
-                "Unsupported setting ["
-                    + key
-                    + "] for similarity ["
-                    + name
-                    + "] of type ["
-                    + type
-                    + "]");
+                "Unsupported setting [%s] for similarity [%s] of type [%s]"
+                    .formatted(key, name, type));
           }
         });
     try {

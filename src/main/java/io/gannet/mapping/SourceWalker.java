@@ -79,11 +79,9 @@ final class SourceWalker {
       }
     } else if (json.scalar() != null) {
       throw json.invalid(
-          "object mapping for ["
-              + object.path()
-              + "] tried to parse field ["
-              + object.path().substring(object.path().lastIndexOf('.') + 1)
-              + "] as object, but found a concrete value",
+          "object mapping for [%s] tried to parse field [%s] as object, but found a concrete value"
+              .formatted(
+                  object.path(), object.path().substring(object.path().lastIndexOf('.') + 1)),
           null);
     }
   }
@@ -209,11 +207,9 @@ final class SourceWalker {
     int limit = mapping.settings.index().get(MappingSettings.NESTED_OBJECTS);
     if (nested.size() >= limit) {
       throw json.invalid(
-          "The number of nested documents has exceeded the allowed limit of ["
-              + limit
-              + "]. This limit can be set by changing the ["
-              + MappingSettings.NESTED_OBJECTS.name()
-              + "] index level setting.",
+          ("The number of nested documents has exceeded the allowed limit of [%s]. This limit can"
+                  + " be set by changing the [%s] index level setting.")
+              .formatted(limit, MappingSettings.NESTED_OBJECTS.name()),
           null);
     }
     if (object.includeInParent) {
@@ -285,15 +281,14 @@ final class SourceWalker {
     } catch (GannetException e) {
       if (!leaf.ignoresMalformed() || (value instanceof ObjectNode && !type.inspectsArrays())) {
         throw json.invalid(
-            "failed to parse field ["
-                + type.name()
-                + "] of type ["
-                + type.typeName()
-                + "] in document with id '"
-                + document.origin.id()
-                + "'. Preview of field's value: '"
-                + Errors.preview(value instanceof Scalar scalar ? scalar.text() : Json.text(value))
-                + "'",
+            ("failed to parse field [%s] of type [%s] in document with id '%s'. Preview of field's"
+                    + " value: '%s'")
+                .formatted(
+                    type.name(),
+                    type.typeName(),
+                    document.origin.id(),
+                    Errors.preview(
+                        value instanceof Scalar scalar ? scalar.text() : Json.text(value))),
             e);
       }
       document.size = before;

@@ -128,13 +128,11 @@ public class TextType extends TermsFieldType {
   public FieldType requireDocValues() {
     if (!hasDocValues) {
       throw Errors.illegal(
-          "Fielddata is disabled on ["
-              + name
-              + "]. Text fields are not optimised for operations that require per-document field"
-              + " data like aggregations and sorting, so these operations are disabled by default."
-              + " Please use a keyword field instead. Alternatively, set fielddata=true on ["
-              + name
-              + "] when the field is first mapped.");
+          ("Fielddata is disabled on [%s]. Text fields are not optimised for operations that"
+                  + " require per-document field data like aggregations and sorting, so these"
+                  + " operations are disabled by default. Please use a keyword field instead."
+                  + " Alternatively, set fielddata=true on [%s] when the field is first mapped.")
+              .formatted(name, name));
     }
     return this;
   }

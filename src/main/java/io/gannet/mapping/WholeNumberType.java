@@ -43,11 +43,8 @@ class WholeNumberType extends NumberType {
     if (stored.bitLength() >= Long.SIZE || stored.longValue() < min || stored.longValue() > max) {
       String article = unsigned || typeName().equals("integer") ? "an " : "a ";
       throw Errors.illegal(
-          "Value ["
-              + Errors.preview(value.text())
-              + "] is out of range for "
-              + article
-              + typeName());
+          "Value [%s] is out of range for %s%s"
+              .formatted(Errors.preview(value.text()), article, typeName()));
     }
     return stored.longValue();
   }

@@ -6,6 +6,7 @@ import io.gannet.api.cluster.Admin;
 import io.gannet.api.cluster.AllocationApi;
 import io.gannet.api.cluster.ClusterSettingsApi;
 import io.gannet.api.cluster.HealthApi;
+import io.gannet.api.cluster.NodeStatsApi;
 import io.gannet.api.cluster.NodeUsage;
 import io.gannet.api.cluster.NodesApi;
 import io.gannet.api.cluster.RootApi;
@@ -26,6 +27,7 @@ import io.gannet.api.index.TemplateApi;
 import io.gannet.api.security.Accounts;
 import io.gannet.api.security.ApiKeyApi;
 import io.gannet.api.security.Authenticator;
+import io.gannet.api.security.RoleApi;
 import io.gannet.api.security.UserApi;
 import io.gannet.api.task.ClusterTasks;
 import io.gannet.cluster.Housekeeper;
@@ -37,7 +39,6 @@ import io.gannet.search.ClusterCaches;
 import io.gannet.security.Passwords;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 
 /** Builds the operations on metadata, and the chores that keep the allocator informed. */
@@ -60,18 +61,8 @@ final class AdminWiring implements AutoCloseable {
                 basics.disk().totalBytes(basics.data()), basics.disk().usableBytes(basics.data()));
     housekeeper = new Housekeeper(cluster.cluster(), basics.tasks(), pool, disk);
     Admin admin = new Admin(cluster.cluster(), cluster.transport(), pool, cluster.clusterName());
-    Map<String, Pool> pools =
-        Map.of(
-            "search",
-            basics.pools().search(),
-            "get",
-            basics.pools().get(),
-            "write",
-            basics.pools().write(),
-            "background",
-            basics.pools().background(),
-            "management",
-            pool);
+    List<Pool> pools = new ArrayList<>(basics.pools().all());
+    pools.add(pool);
     NodeUsage usage = new NodeUsage(cluster.transport(), pool, disk, pools);
     ClusterCaches caches =
         new ClusterCaches(
@@ -83,14 +74,15 @@ final class AdminWiring implements AutoCloseable {
     Accounts accounts = new Accounts(admin, basics.settings().get(BOOTSTRAP_HASH));
     authenticator = new Authenticator(accounts, basics.clock());
     operations.addAll(new UserApi(accounts).operations());
+    operations.addAll(new RoleApi(accounts).operations());
     operations.addAll(new ApiKeyApi(accounts).operations());
     operations.addAll(new ScriptApi(admin).operations());
     operations.addAll(new RootApi(admin).operations());
     operations.addAll(new HealthApi(admin).operations());
     operations.addAll(new ClusterSettingsApi(admin).operations());
-    operations.addAll(
-        new NodesApi(admin, usage, caches, basics.settings().get(NodeSettings.MAX_BODY))
-            .operations());
+    NodesApi nodes = new NodesApi(admin, basics.settings().get(NodeSettings.MAX_BODY));
+    operations.addAll(nodes.operations());
+    operations.addAll(new NodeStatsApi(nodes, usage, caches).operations());
     operations.addAll(new AllocationApi(admin).operations());
     operations.addAll(new StateApi(admin).operations());
     operations.addAll(new IndexApi(admin).operations());
@@ -109,7 +101,9 @@ final class AdminWiring implements AutoCloseable {
       operations.addAll(new TemplateApi(admin, kind).operations());
     }
     ClusterTasks tasks = new ClusterTasks(cluster.cluster(), cluster.transport());
-    operations.addAll(new CatApi(admin, shards.client(), usage, tasks, segments).operations());
+    operations.addAll(
+        new CatApi(admin, shards.client(), usage, tasks, segments, search.searches().coordinator())
+            .operations());
   }
 
   List<Operation> operations() {

@@ -103,11 +103,8 @@ final class MemberSettings {
     List<String> labels = Arrays.stream(Role.values()).map(Role::label).toList();
     if (!labels.contains(label)) {
       throw GannetException.illegalArgument(
-          "unknown role ["
-              + label
-              + "] in [node.roles], which takes "
-              + labels
-              + Spelling.didYouMean(label, labels));
+          "unknown role [%s] in [node.roles], which takes %s%s"
+              .formatted(label, labels, Spelling.didYouMean(label, labels)));
     }
     return Role.values()[labels.indexOf(label)];
   }

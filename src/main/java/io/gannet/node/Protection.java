@@ -71,11 +71,9 @@ final class Protection {
     }
     if (!missing.isEmpty()) {
       throw GannetException.illegalArgument(
-          "["
-              + address.getHostAddress()
-              + "] is not a loopback address, and this node lacks "
-              + String.join(", ", missing)
-              + "; run [launcher/gannet setup] to make the certificates and the first password");
+          ("[%s] is not a loopback address, and this node lacks %s; run [launcher/gannet setup] to"
+                  + " make the certificates and the first password")
+              .formatted(address.getHostAddress(), String.join(", ", missing)));
     }
   }
 

@@ -58,7 +58,7 @@ record MultiMatch(
             type,
             DisMax.tieBreaker(options, type.tieBreaker),
             text,
-            options.has("lenient") ? options.bool("lenient", false) : null),
+            options.optionalBool("lenient")),
         options);
   }
 

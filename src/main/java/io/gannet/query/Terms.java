@@ -67,12 +67,10 @@ record Terms(String field, List<Object> values, @Nullable Lookup lookup) impleme
     int limit = context.limits().maxTermsCount();
     if (wanted.size() > limit) {
       throw GannetException.illegalArgument(
-          "The number of terms ["
-              + wanted.size()
-              + "] used in the Terms Query request has exceeded the allowed maximum of ["
-              + limit
-              + "]. This maximum can be set by changing the [index.max_terms_count] index level"
-              + " setting.");
+          ("The number of terms [%s] used in the Terms Query request has exceeded the allowed"
+                  + " maximum of [%s]. This maximum can be set by changing the"
+                  + " [index.max_terms_count] index level setting.")
+              .formatted(wanted.size(), limit));
     }
     FieldType type = context.field(field);
     if (type == null) {

@@ -71,13 +71,11 @@ final class PrimaryCall<R> {
     } else if (needed > 1 && routing.startedCopies().size() < needed) {
       awaitChange(
           state,
-          "Not enough active copies to meet shard count of ["
-              + (needed == copiesWanted(index) ? "ALL" : needed)
-              + "] (have "
-              + routing.startedCopies().size()
-              + ", needed "
-              + needed
-              + ").");
+          "Not enough active copies to meet shard count of [%s] (have %s, needed %s)."
+              .formatted(
+                  needed == copiesWanted(index) ? "ALL" : needed,
+                  routing.startedCopies().size(),
+                  needed));
     } else {
 
       Futures.attempt(() -> attempt.send(primary.nodeId(), routing.term(), state.version()))

@@ -38,11 +38,8 @@ public final class Cors {
     for (String origin : origins) {
       if (!origin.equals("*") && !origin.matches("[a-z][a-z0-9+.-]*://[^/]+")) {
         throw GannetException.illegalArgument(
-            "["
-                + ORIGINS.name()
-                + "] takes [*] or origins such as [https://*.example.com:8443], not ["
-                + origin
-                + "]");
+            "[%s] takes [*] or origins such as [https://*.example.com:8443], not [%s]"
+                .formatted(ORIGINS.name(), origin));
       }
     }
     if (origins.contains("*") && settings.get(CREDENTIALS)) {

@@ -28,9 +28,7 @@ public record Script(String source, JsonNode params) {
       throw GannetException.illegalArgument("script_lang not supported [" + language + "]");
     }
     if (options.has("id") && !options.has("source")) {
-      throw new GannetException(
-          404,
-          "resource_not_found_exception",
+      throw GannetException.notFound(
           "unable to find script [" + options.string("id") + "] in cluster state");
     }
     options.object("params");

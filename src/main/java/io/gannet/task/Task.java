@@ -96,11 +96,8 @@ public final class Task implements AutoCloseable {
     return new GannetException(
         504,
         TIMED_OUT,
-        "["
-            + action
-            + "] did not finish within "
-            + (deadlineNanos - startNanos) / 1_000_000
-            + "ms");
+        "[%s] did not finish within %sms"
+            .formatted(action, (deadlineNanos - startNanos) / 1_000_000));
   }
 
   public boolean isCancelled() {

@@ -58,11 +58,8 @@ public final class Bus implements AutoCloseable {
                 failure ->
                     Future.failedFuture(
                         GannetException.illegalArgument(
-                            "cannot listen on "
-                                + address
-                                + "; set another [transport.port] ("
-                                + failure
-                                + ")")))
+                            "cannot listen on %s; set another [transport.port] (%s)"
+                                .formatted(address, failure))))
             .await();
     vertx.eventBus().registerCodec(new Frame.BusCodec());
     loop = routing.busContext();

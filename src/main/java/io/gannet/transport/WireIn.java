@@ -6,6 +6,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.lucene.util.BitUtil;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +84,7 @@ final class WireIn {
   }
 
   double readDouble() {
-    return Double.longBitsToDouble((long) WireOut.LONGS.get(bytes, take(Long.BYTES)));
+    return Double.longBitsToDouble((long) BitUtil.VH_LE_LONG.get(bytes, take(Long.BYTES)));
   }
 
   String readString() {

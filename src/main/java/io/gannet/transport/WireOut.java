@@ -1,20 +1,17 @@
 package io.gannet.transport;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.lucene.util.BitUtil;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
 /** One message being written. {@link RecordCodec} finds the primitives' methods by name. */
 final class WireOut {
-  static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final List<Codec> named = new ArrayList<>();
   private byte[] bytes = new byte[512];
@@ -85,7 +82,7 @@ final class WireOut {
 
   void writeDouble(double value) {
     reserve(Long.BYTES);
-    LONGS.set(bytes, length, Double.doubleToRawLongBits(value));
+    BitUtil.VH_LE_LONG.set(bytes, length, Double.doubleToRawLongBits(value));
     length += Long.BYTES;
   }
 

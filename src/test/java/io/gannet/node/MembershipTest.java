@@ -204,8 +204,7 @@ class MembershipTest {
       onA.put("key-" + i, bytes("first"), hour, a.task()).join();
     }
     onA.put("brief", bytes("soon gone"), Duration.ofMillis(1), a.task()).join();
-    assertThat(onB.replace("key-0", bytes("other"), bytes("no"), hour, b.task()).join()).isFalse();
-    assertThat(onB.replace("key-0", bytes("first"), bytes("next"), hour, b.task()).join()).isTrue();
+    onB.put("key-0", bytes("next"), hour, b.task()).join();
     assertThat(onB.remove("key-1", b.task()).join()).isTrue();
     b.vertx()
         .eventBus()

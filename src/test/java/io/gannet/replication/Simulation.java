@@ -8,6 +8,7 @@ import io.gannet.cluster.state.Command;
 import io.gannet.cluster.state.Copy;
 import io.gannet.cluster.state.NodeInfo;
 import io.gannet.cluster.state.ShardRouting;
+import io.gannet.cluster.state.StateMachine;
 import io.gannet.common.Json;
 import io.gannet.common.ShardId;
 import java.util.ArrayList;
@@ -122,7 +123,7 @@ final class Simulation {
       world.check(!failure.reason().matches(".*(java.lang|Corrupt).*"), "broke: " + failure);
     }
     long millis = world.now() / MILLI;
-    ClusterState next = Allocator.advance(state, command, millis);
+    ClusterState next = Allocator.plan(StateMachine.apply(state, command, millis), millis);
     nextPlan = Allocator.nextDeadline(next, millis);
     if (next.version() != state.version()) {
       world.note(command.toString());

@@ -30,13 +30,10 @@ abstract class HitCollector implements Aggregator {
     int limit = context.queries().limits().maxInnerResultWindow();
     if (size > limit) {
       throw GannetException.illegalArgument(
-          "Top hits result window is too large, the top hits aggregator's from + size must be less"
-              + " than or equal to: ["
-              + limit
-              + "] but was ["
-              + size
-              + "]. This limit can be set by changing the [index.max_inner_result_window] index"
-              + " level setting.");
+          ("Top hits result window is too large, the top hits aggregator's from + size must be less"
+                  + " than or equal to: [%s] but was [%s]. This limit can be set by changing the"
+                  + " [index.max_inner_result_window] index level setting.")
+              .formatted(limit, size));
     }
     this.context = context;
     this.hits = hits;

@@ -12,6 +12,7 @@ import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.IndexMetadata;
 import io.gannet.cluster.state.IndexOptions;
 import io.gannet.replication.ShardClient;
+import io.gannet.search.SearchCoordinator;
 import io.gannet.security.Privilege;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,12 @@ import java.util.stream.Collectors;
 
 /** The list of tables. Each gets its rows from the state, and some also from the nodes. */
 public record CatApi(
-    Admin admin, ShardClient shards, NodeUsage usage, ClusterTasks tasks, SegmentsApi segments) {
+    Admin admin,
+    ShardClient shards,
+    NodeUsage usage,
+    ClusterTasks tasks,
+    SegmentsApi segments,
+    SearchCoordinator coordinator) {
   private interface Gathered<T> {
     Response render(Request request, ClusterState state, T gathered);
   }
@@ -34,9 +40,10 @@ public record CatApi(
             .taking("health", "pri", "expand_wildcards", "include_unloaded_segments"));
     tables.add(sized("shards", CatShards::render).at("GET", "/_cat/shards/{index}"));
     tables.add(
-        sized("count", CatCluster::count)
-            .at("GET", "/_cat/count/{index}")
-            .at("POST", "/_cat/count", "/_cat/count/{index}"));
+        Operation.of("cat.count", Privilege.READ, request -> CatCluster.count(request, coordinator))
+            .at("GET,POST", "/_cat/count", "/_cat/count/{index}")
+            .taking(Table.PARAMETERS)
+            .taking("local", "master_timeout"));
     tables.add(sized("allocation", CatAllocation::render));
     tables.add(
         table("recovery", this::recovery)

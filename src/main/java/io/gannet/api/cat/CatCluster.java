@@ -6,17 +6,19 @@ import static io.gannet.api.cat.Column.text;
 import io.gannet.api.Request;
 import io.gannet.api.Response;
 import io.gannet.api.cluster.Health;
-import io.gannet.api.index.IndexSizes;
 import io.gannet.cluster.state.ClusterState;
-import io.gannet.cluster.state.IndexOptions;
-import io.gannet.cluster.state.IndexResolver;
 import io.gannet.cluster.state.NodeInfo;
-import io.gannet.cluster.state.SearchTarget;
-import io.gannet.common.GannetException;
+import io.gannet.common.Json;
+import io.gannet.search.Scope;
+import io.gannet.search.SearchCoordinator;
+import io.gannet.search.SearchOptions;
+import io.gannet.search.SearchRequest;
+import io.gannet.shard.SearchSource;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
 
 /** The tables of one row: {@code _cat/health} and {@code _cat/count}. */
 final class CatCluster {
@@ -61,26 +63,20 @@ final class CatCluster {
     return new Table<>(columns).render(List.of(health), request.parameters());
   }
 
-  /** Counts from the primaries' statistics, so it refuses to apply an alias's filter. */
-  static Response count(Request request, ClusterState state, IndexSizes sizes) {
-    long count = 0;
-    for (SearchTarget target :
-        IndexResolver.forSearch(
-            state, request.task().access(), request.indices(), IndexOptions.SEARCH, null)) {
-      String name = target.index().name();
-      IndexSizes.Size size = sizes.primaries(target.shards());
-      if (!target.filters().isEmpty()) {
-        throw GannetException.illegalArgument(
-            "[" + name + "] is reached through a filtered alias; use [_count] for that");
-      } else if (size.copies() < target.shards().size()) {
-        throw new GannetException(
-            503, "no_shard_available_action_exception", "a primary of [" + name + "] is missing");
-      }
-      count += size.documents();
-    }
+  /**
+   * A search counts, since the shards' statistics know no alias filters and take in nested objects.
+   */
+  static CompletableFuture<Response> count(Request request, SearchCoordinator coordinator) {
+    SearchSource counting =
+        SearchSource.parse(Json.object().put("size", 0).put("track_total_hits", true));
+    Scope scope = Scope.EVERYWHERE.read(request.parameters());
     List<Column<Long>> columns = timeColumns(request);
     columns.add(text("count,dc,docs.count,docsCount", "searchable documents", total -> total));
-    return new Table<>(columns).render(List.of(count), request.parameters());
+    return coordinator
+        .search(new SearchRequest(scope, counting, SearchOptions.DEFAULT.strict()), request.task())
+        .thenApply(
+            result ->
+                new Table<>(columns).render(List.of(result.totals().hits()), request.parameters()));
   }
 
   private static <R> List<Column<R>> timeColumns(Request request) {

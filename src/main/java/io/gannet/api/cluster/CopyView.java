@@ -39,11 +39,7 @@ public record CopyView(
     List<CopyView> views = new ArrayList<>();
     for (Copy copy : shard.copies()) {
       if (!copy.isOffline() && copy.replaces() == null) {
-        Copy target = shard.replacementOf(copy);
-        NodeInfo destination = target == null ? null : state.node(target.nodeId());
-        views.add(
-            new CopyView(
-                shard, shard.isPrimary(copy), copy, state.node(copy.nodeId()), destination));
+        views.add(of(state, shard, copy));
       }
     }
     Iterator<Copy> offline =
@@ -59,6 +55,12 @@ public record CopyView(
     }
     views.sort(Comparator.comparing(view -> !view.primary()));
     return views;
+  }
+
+  public static CopyView of(ClusterState state, ShardRouting shard, Copy copy) {
+    Copy target = shard.replacementOf(copy);
+    NodeInfo destination = target == null ? null : state.node(target.nodeId());
+    return new CopyView(shard, shard.isPrimary(copy), copy, state.node(copy.nodeId()), destination);
   }
 
   public String state() {

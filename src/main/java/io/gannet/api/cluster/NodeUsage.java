@@ -10,11 +10,10 @@ import io.gannet.task.Task;
 import io.gannet.transport.Action;
 import io.gannet.transport.Transport;
 import java.lang.management.ManagementFactory;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 
@@ -50,7 +49,12 @@ public final class NodeUsage {
   }
 
   /** One thread pool of a node. */
-  public record PoolUse(String name, int threads, int active, int queued, long rejected) {}
+  public record PoolUse(String name, int threads, int active, int queued, long rejected) {
+    static PoolUse of(Pool pool) {
+      return new PoolUse(
+          pool.name(), pool.threadCount(), pool.active(), pool.queued(), pool.rejected());
+    }
+  }
 
   private record Ask() {}
 
@@ -59,8 +63,7 @@ public final class NodeUsage {
 
   private final Transport transport;
 
-  public NodeUsage(
-      Transport transport, Pool pool, Callable<DiskUse> disk, Map<String, Pool> pools) {
+  public NodeUsage(Transport transport, Pool pool, Callable<DiskUse> disk, List<Pool> pools) {
     this.transport = transport;
     transport.serve(SAMPLE, (_, _) -> pool.submit(() -> sample(disk.call(), pools)));
   }
@@ -81,14 +84,9 @@ public final class NodeUsage {
         503, "failed_node_exception", "node [" + node + "] did not report " + what);
   }
 
-  private static Sample sample(DiskUse disk, Map<String, Pool> pools) {
-    List<PoolUse> used = new ArrayList<>();
-    new TreeMap<>(pools)
-        .forEach(
-            (name, pool) ->
-                used.add(
-                    new PoolUse(
-                        name, pool.threadCount(), pool.active(), pool.queued(), pool.rejected())));
+  private static Sample sample(DiskUse disk, List<Pool> pools) {
+    List<PoolUse> used =
+        pools.stream().sorted(Comparator.comparing(Pool::name)).map(PoolUse::of).toList();
     Runtime runtime = Runtime.getRuntime();
     var system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
     return new Sample(

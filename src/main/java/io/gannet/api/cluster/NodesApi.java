@@ -8,18 +8,15 @@ import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.NodeInfo;
 import io.gannet.cluster.state.Role;
 import io.gannet.common.JsonOut;
-import io.gannet.search.ClusterCaches;
 import io.gannet.security.Privilege;
-import io.gannet.shard.execution.CacheUse;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 
-/** {@code _nodes}, which clients sniff addresses from, and {@code _nodes/stats}. */
-public record NodesApi(Admin admin, NodeUsage usage, ClusterCaches caches, long maxBodyBytes) {
+/** {@code _nodes}, which clients sniff addresses from. */
+public record NodesApi(Admin admin, long maxBodyBytes) {
   private static final List<String> INFO = List.of("http", "transport");
 
   /** Elasticsearch's other sections, which must not be taken for the name of a node. */
@@ -37,16 +34,11 @@ public record NodesApi(Admin admin, NodeUsage usage, ClusterCaches caches, long 
           "hot_threads",
           "usage");
 
-  private static final List<String> STATS = List.of("indices", "os", "process", "jvm", "fs");
-
   public List<Operation> operations() {
     return List.of(
         Operation.of("nodes.info", Privilege.MONITOR_CLUSTER, this::info)
             .at("GET", "/_nodes", "/_nodes/{node_id}", "/_nodes/{node_id}/{metric}")
-            .taking("timeout", "flat_settings"),
-        Operation.of("nodes.stats", Privilege.MONITOR_CLUSTER, this::stats)
-            .at("GET", "/_nodes/stats", "/_nodes/stats/{metric}")
-            .at("GET", "/_nodes/{node_id}/stats", "/_nodes/{node_id}/stats/{metric}"));
+            .taking("timeout", "flat_settings"));
   }
 
   /** The members that describe a node wherever one is shown. */
@@ -94,84 +86,13 @@ public record NodesApi(Admin admin, NodeUsage usage, ClusterCaches caches, long 
         .now();
   }
 
-  private CompletableFuture<Response> stats(Request request) {
-    List<String> metrics = Metrics.chosen(request.parameters().commaList("metric"), STATS);
-    List<NodeInfo> nodes = select(request.parameters().commaList("node_id"));
-    long now = request.task().clock().epochMillis();
-    return usage
-        .of(nodes, request.task())
-        .thenCombine(
-            caches.visit(
-                nodes.stream().map(NodeInfo::id).toList(),
-                ClusterCaches.Clear.NOTHING,
-                request.task()),
-            (samples, figures) ->
-                Response.ok(out -> writeStats(out, nodes, samples, figures, metrics, now)));
-  }
-
-  private void writeStats(
-      JsonOut out,
-      List<NodeInfo> nodes,
-      Map<String, NodeUsage.Sample> samples,
-      Map<String, ClusterCaches.Figures> figures,
-      List<String> metrics,
-      long now) {
-    begin(out, nodes.size(), (int) samples.keySet().stream().filter(figures::containsKey).count());
-    for (NodeInfo node : nodes) {
-      NodeUsage.Sample sample = samples.get(node.id());
-      ClusterCaches.Figures cached = figures.get(node.id());
-      if (sample != null && cached != null) {
-        writeIdentity(out.object(node.id()).field("timestamp", now), node);
-        for (String metric : metrics) {
-          out.object(metric);
-          (metric.equals("indices") ? writeCaches(out, cached) : writeMetric(out, metric, sample))
-              .end();
-        }
-        out.end();
-      }
-    }
-    out.end().end();
-  }
-
-  private static JsonOut writeCaches(JsonOut out, ClusterCaches.Figures figures) {
-    for (String cache : ClusterCaches.METRICS) {
-      CacheUse sum = figures.of(cache).values().stream().reduce(CacheUse.NONE, CacheUse::plus);
-      ClusterCaches.write(out.object(cache), cache, sum).end();
-    }
-    return out;
-  }
-
-  private static JsonOut writeMetric(JsonOut out, String metric, NodeUsage.Sample sample) {
-    switch (metric) {
-      case "os" -> {
-        out.object("cpu").field("percent", sample.cpuPercent());
-        out.object("load_average").field("1m", sample.loadAverage()).end().end();
-        out.object("mem").field("total_in_bytes", sample.memoryTotalBytes());
-        out.field("used_in_bytes", sample.memoryUsedBytes());
-        out.field("used_percent", sample.memoryPercent());
-      }
-      case "process" -> out.object("cpu").field("total_in_millis", sample.processCpuMillis());
-      case "jvm" -> {
-        out.field("uptime_in_millis", sample.uptimeMillis()).object("mem");
-        out.field("heap_used_in_bytes", sample.heapUsedBytes());
-        out.field("heap_used_percent", sample.heapPercent());
-        out.field("heap_max_in_bytes", sample.heapMaxBytes());
-      }
-      default -> {
-        out.object("total").field("total_in_bytes", sample.disk().totalBytes());
-        out.field("available_in_bytes", sample.disk().freeBytes());
-      }
-    }
-    return out.end();
-  }
-
-  private void begin(JsonOut out, int total, int successful) {
+  void begin(JsonOut out, int total, int successful) {
     out.object().object("_nodes").field("total", total).field("successful", successful);
     out.field("failed", total - successful).end();
     out.field("cluster_name", admin.clusterName()).object("nodes");
   }
 
-  private List<NodeInfo> select(List<String> selectors) {
+  List<NodeInfo> select(List<String> selectors) {
     ClusterState state = admin.cluster().state();
     NodeInfo leader = admin.cluster().leader();
     List<String> resolved =

@@ -50,9 +50,7 @@ public record ScriptApi(Admin admin) {
     String id = request.parameters().requiredString("id");
     String old = state.scripts().get(id);
     if (source == null && old == null) {
-      throw new GannetException(
-          404,
-          "resource_not_found_exception",
+      throw GannetException.notFound(
           "stored script [" + id + "] does not exist and cannot be deleted");
     }
     return admin.acknowledge(request, new Command.PutEntry(Entries.Kind.SCRIPT, id, old, source));

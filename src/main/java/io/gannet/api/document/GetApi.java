@@ -225,9 +225,7 @@ public final class GetApi {
       throw GannetException.validation("fetching source can not be disabled");
     }
     if (found.document() == null || filter == null) {
-      throw new GannetException(
-          404,
-          "resource_not_found_exception",
+      throw GannetException.notFound(
           (found.document() == null ? "Document" : "Source")
               + " not found ["
               + wanted.item().index()

@@ -104,7 +104,7 @@ public final class TemplateApi {
       }
     } else if (name != null && missing && !Wildcards.isPattern(name)) {
       String reason = noun.replace('_', ' ') + " matching [" + name + "] not found";
-      throw new GannetException(404, "resource_not_found_exception", reason);
+      throw GannetException.notFound(reason);
     } else {
       var list = answer.putArray(noun + "s");
       for (Template template : templates) {

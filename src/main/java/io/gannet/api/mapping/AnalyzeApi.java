@@ -73,11 +73,8 @@ public record AnalyzeApi(Supplier<ClusterState> state, Pool pool) {
       analyzer =
           found(
               analyzers.analyzer(analyzerName),
-              "failed to find "
-                  + (index == null ? "global " : "")
-                  + "analyzer ["
-                  + analyzerName
-                  + "]");
+              "failed to find %sanalyzer [%s]"
+                  .formatted(index == null ? "global " : "", analyzerName));
     } else if (normalizer != null) {
       analyzer =
           found(

@@ -22,7 +22,6 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
@@ -62,20 +61,11 @@ final class Meters {
     gauge("gannet.memory.used.bytes", tasks.budget()::used);
     gauge("gannet.memory.limit.bytes", tasks.budget()::limit);
     gauge("gannet.tasks", () -> tasks.running().size());
-    Map.of(
-            "search",
-            pools.search(),
-            "get",
-            pools.get(),
-            "write",
-            pools.write(),
-            "background",
-            pools.background())
-        .forEach(
-            (name, pool) ->
-                Gauge.builder("gannet.pool.queued", pool, Pool::queued)
-                    .tag("pool", name)
-                    .register(registry));
+    for (Pool pool : pools.all()) {
+      Gauge.builder("gannet.pool.queued", pool, Pool::queued)
+          .tag("pool", pool.name())
+          .register(registry);
+    }
     Supplier<Health> health =
         () -> {
           ClusterState state = cluster.state();

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.api.Operation;
 import io.gannet.api.Request;
 import io.gannet.api.Response;
+import io.gannet.api.cluster.CopyView;
 import io.gannet.api.cluster.RootApi;
 import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.Copy;
@@ -65,7 +66,7 @@ public record SearchShardsApi(Searches searches) {
         Copy copy = routing == null ? null : routing.copyOn(nodeId);
         if (routing != null && copy != null) {
           nodeIds.add(nodeId);
-          writeCopy(out, routing, copy);
+          CopyView.of(state, routing, copy).write(out);
         }
       }
       out.end();
@@ -83,18 +84,6 @@ public record SearchShardsApi(Searches searches) {
       }
     }
     out.end().end();
-  }
-
-  private static void writeCopy(JsonOut out, ShardRouting shard, Copy copy) {
-    Copy replacement = shard.replacementOf(copy);
-    out.object()
-        .field("state", replacement == null ? "STARTED" : "RELOCATING")
-        .field("primary", shard.isPrimary(copy))
-        .field("node", copy.nodeId())
-        .field("relocating_node", replacement == null ? null : replacement.nodeId())
-        .field("shard", shard.id().shard())
-        .field("index", shard.id().index());
-    out.object("allocation_id").field("id", copy.id()).end().end();
   }
 
   private static void writeNode(JsonOut out, NodeInfo node) {

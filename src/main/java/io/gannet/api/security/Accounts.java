@@ -14,10 +14,12 @@ import io.gannet.common.GannetException;
 import io.gannet.common.Json;
 import io.gannet.security.Privilege;
 import io.gannet.security.Role;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -123,5 +125,30 @@ public final class Accounts {
           "a name is up to 507 printable ASCII characters, without [:], [,] or a leading [_]");
     }
     return name;
+  }
+
+  CompletableFuture<Response> delete(
+      Request request, ClusterState state, Kind kind, String reserved) {
+    String name = changeableName(request, reserved);
+    boolean found = state.entries().of(kind).containsKey(name);
+    return change(
+        request,
+        state,
+        kind,
+        name,
+        null,
+        () -> Response.json(found ? 200 : 404, out -> out.object().field("found", found).end()));
+  }
+
+  CompletableFuture<Response> list(
+      Request request,
+      ClusterState state,
+      Kind kind,
+      BiFunction<String, ObjectNode, ObjectNode> show) {
+    SortedMap<String, ObjectNode> found = all(state.entries(), kind);
+    List<String> names = request.parameters().commaList("name");
+    found.keySet().removeIf(name -> !names.isEmpty() && !names.contains(name));
+    found.replaceAll(show);
+    return Response.json(found.isEmpty() ? 404 : 200, Json.bytes(found)).now();
   }
 }

@@ -9,24 +9,20 @@ import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.Entries.Kind;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
-import io.gannet.common.JsonOut;
 import io.gannet.common.Options;
 import io.gannet.common.RandomIds;
 import io.gannet.security.Identity;
 import io.gannet.security.Passwords;
 import io.gannet.security.Privilege;
-import io.gannet.security.Role;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
 
-/** Users and roles under {@code _security}. */
+/** Users under {@code _security}. */
 public record UserApi(Accounts accounts) {
   private static final int SHORTEST_PASSWORD = 6;
   private static final String USER = "/_security/user/{name}";
-  private static final String ROLE = "/_security/role/{name}";
+
   private static final Privilege MANAGE = Privilege.MANAGE_SECURITY;
 
   public List<Operation> operations() {
@@ -38,13 +34,13 @@ public record UserApi(Accounts accounts) {
             .operation(
                 "get_user",
                 MANAGE,
-                (request, state) -> list(request, state, Kind.USER, UserApi::shownUser))
+                (request, state) -> accounts.list(request, state, Kind.USER, UserApi::shownUser))
             .at("GET", "/_security/user", USER),
         accounts
             .operation(
                 "delete_user",
                 MANAGE,
-                (request, state) -> delete(request, state, Kind.USER, Accounts.ADMIN))
+                (request, state) -> accounts.delete(request, state, Kind.USER, Accounts.ADMIN))
             .at("DELETE", USER),
         accounts
             .operation("enable_user", MANAGE, (request, state) -> enable(request, state, true))
@@ -55,20 +51,7 @@ public record UserApi(Accounts accounts) {
         accounts
             .operation("change_password", Privilege.SIGNED_IN, this::changePassword)
             .at("PUT,POST", "/_security/user/_password", USER + "/_password")
-            .withBody(),
-        accounts.operation("put_role", MANAGE, this::putRole).at("PUT,POST", ROLE).withBody(),
-        accounts
-            .operation(
-                "get_role",
-                MANAGE,
-                (request, state) -> list(request, state, Kind.ROLE, (_, role) -> shownRole(role)))
-            .at("GET", "/_security/role", ROLE),
-        accounts
-            .operation(
-                "delete_role",
-                MANAGE,
-                (request, state) -> delete(request, state, Kind.ROLE, Accounts.SUPERUSER))
-            .at("DELETE", ROLE));
+            .withBody());
   }
 
   private CompletableFuture<Response> whoAmI(Request request) {
@@ -103,7 +86,12 @@ public record UserApi(Accounts accounts) {
     }
     body.finish();
     return accounts.change(
-        request, state, Kind.USER, name, user, () -> Response.ok(out -> created(out, old == null)));
+        request,
+        state,
+        Kind.USER,
+        name,
+        user,
+        () -> Response.ok(Json.object().put("created", old == null)));
   }
 
   private CompletableFuture<Response> enable(Request request, ClusterState state, boolean enabled) {
@@ -129,49 +117,10 @@ public record UserApi(Accounts accounts) {
     return accounts.change(request, state, Kind.USER, name, user, () -> Response.ok(Json.object()));
   }
 
-  private CompletableFuture<Response> putRole(Request request, ClusterState state) {
-    String name = Accounts.changeableName(request, Accounts.SUPERUSER);
-    JsonNode role = request.json().isMissingNode() ? Json.object() : request.json();
-    Role.parse(List.of(role));
-    boolean isNew = !state.entries().of(Kind.ROLE).containsKey(name);
-    return accounts.change(
-        request,
-        state,
-        Kind.ROLE,
-        name,
-        role,
-        () -> Response.ok(out -> created(out.object().name("role"), isNew).end()));
-  }
-
-  private CompletableFuture<Response> delete(
-      Request request, ClusterState state, Kind kind, String reserved) {
-    String name = Accounts.changeableName(request, reserved);
-    boolean found = state.entries().of(kind).containsKey(name);
-    return accounts.change(
-        request,
-        state,
-        kind,
-        name,
-        null,
-        () -> Response.json(found ? 200 : 404, out -> out.object().field("found", found).end()));
-  }
-
-  private CompletableFuture<Response> list(
-      Request request,
-      ClusterState state,
-      Kind kind,
-      BiFunction<String, ObjectNode, ObjectNode> show) {
-    SortedMap<String, ObjectNode> found = accounts.all(state.entries(), kind);
-    List<String> names = request.parameters().commaList("name");
-    found.keySet().removeIf(name -> !names.isEmpty() && !names.contains(name));
-    found.replaceAll(show);
-    return Response.json(found.isEmpty() ? 404 : 200, Json.bytes(found)).now();
-  }
-
   private ObjectNode existingUser(ClusterState state, String name) {
     ObjectNode user = accounts.find(state.entries(), Kind.USER, name);
     if (user == null) {
-      throw new GannetException(404, "resource_not_found_exception", "no such user [" + name + "]");
+      throw GannetException.notFound("no such user [" + name + "]");
     }
     return user;
   }
@@ -190,16 +139,5 @@ public record UserApi(Accounts accounts) {
     user.withArrayProperty("roles");
     user.withObjectProperty("metadata");
     return user;
-  }
-
-  private static ObjectNode shownRole(ObjectNode role) {
-    List.of("cluster", "indices", "applications", "run_as")
-        .forEach(name -> role.putIfAbsent(name, Json.array()));
-    role.withObjectProperty("metadata");
-    return role;
-  }
-
-  private static JsonOut created(JsonOut out, boolean isNew) {
-    return out.object().field("created", isNew).end();
   }
 }

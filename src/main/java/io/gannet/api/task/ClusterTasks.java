@@ -98,9 +98,7 @@ public final class ClusterTasks {
       throw failure;
     }
     if (answers.isEmpty() || answers.getFirst().tasks().isEmpty()) {
-      throw new GannetException(
-          404,
-          "resource_not_found_exception",
+      throw GannetException.notFound(
           "task [" + id + "] isn't running and hasn't stored its results");
     }
     return answers;

@@ -1,12 +1,10 @@
 package io.gannet.cluster.allocation;
 
 import io.gannet.cluster.state.ClusterState;
-import io.gannet.cluster.state.Command;
 import io.gannet.cluster.state.Copy;
 import io.gannet.cluster.state.IndexMetadata;
 import io.gannet.cluster.state.Member;
 import io.gannet.cluster.state.ShardRouting;
-import io.gannet.cluster.state.StateMachine;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -35,11 +33,6 @@ public final class Allocator {
     }
     Balancer.balance(layout);
     return updateMembers(layout.toState());
-  }
-
-  /** One whole round for a single command. */
-  public static ClusterState advance(ClusterState state, Command command, long nowMillis) {
-    return plan(StateMachine.apply(state, command, nowMillis), nowMillis);
   }
 
   /** The first moment after the given one when a wait ends, or {@code Long.MAX_VALUE}. */

@@ -1,7 +1,6 @@
 package io.gannet.cluster.allocation;
 
 import io.gannet.cluster.state.Copy;
-import io.gannet.cluster.state.ShardRouting;
 
 /** Relocates copies that should not be where they are. A copy with nowhere to go stays. */
 final class Mover {
@@ -30,12 +29,6 @@ final class Mover {
 
   /** A shard makes one move at a time, and only while all its copies serve. */
   static boolean canMove(Slot slot) {
-    ShardRouting shard = slot.shard;
-    for (Copy copy : shard.copies()) {
-      if (!copy.isStarted() || copy.replaces() != null) {
-        return false;
-      }
-    }
-    return shard.primaryId() != null && shard.successorId() == null;
+    return slot.isAtRest() && slot.shard.successorId() == null;
   }
 }

@@ -59,13 +59,7 @@ final class Repair {
 
   /** True if the shard has exactly its copies, all started, and none is moving. */
   static boolean isWhole(Slot slot) {
-    for (Copy copy : slot.shard.copies()) {
-      if (!copy.isStarted() || copy.replaces() != null) {
-        return false;
-      }
-    }
-    return slot.shard.primaryId() != null
-        && slot.shard.copies().size() == slot.index.wantedCopies();
+    return slot.isAtRest() && slot.shard.copies().size() == slot.index.wantedCopies();
   }
 
   private static boolean canSucceed(Layout layout, @Nullable Copy copy) {

@@ -27,12 +27,8 @@ final class ChangeLog {
     if (leader != null) {
       LOG.log(
           Level.INFO,
-          "master ["
-              + leader.name()
-              + "], nodes "
-              + names(nodes, state)
-              + ", voters "
-              + names(voters, state));
+          "master [%s], nodes %s, voters %s"
+              .formatted(leader.name(), names(nodes, state), names(voters, state)));
     } else if (lastLeader != null) {
       LOG.log(Level.WARNING, "lost the master [" + lastLeader.name() + "]");
     }

@@ -55,21 +55,6 @@ public final class GridMaps implements SharedMaps {
       }
 
       @Override
-      public CompletableFuture<Boolean> replace(
-          String key, byte[] expected, byte[] value, Duration keepAlive, Task task) {
-        return call(
-            name,
-            task,
-            map -> {
-              boolean replaced = map.replace(key, expected, value);
-              if (replaced) {
-                map.setTtl(key, millis(keepAlive), TimeUnit.MILLISECONDS);
-              }
-              return replaced;
-            });
-      }
-
-      @Override
       public CompletableFuture<Boolean> remove(String key, Task task) {
         return call(name, task, map -> map.remove(key) != null);
       }

@@ -159,8 +159,7 @@ final class StateView {
 
   void close() {
     closed = true;
-    GannetException stopping =
-        new GannetException(503, "node_closed_exception", "this node is stopping");
+    GannetException stopping = GannetException.stopping();
     waiters.forEach(waiter -> waiter.result.completeExceptionally(stopping));
   }
 }

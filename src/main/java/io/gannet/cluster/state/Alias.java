@@ -38,8 +38,8 @@ public record Alias(
         filter == null || filter.isEmpty() ? null : filter,
         indexRouting.isEmpty() ? null : indexRouting,
         searchRouting.isEmpty() ? null : searchRouting,
-        flag(options, "is_write_index"),
-        flag(options, "is_hidden"));
+        options.optionalBool("is_write_index"),
+        options.optionalBool("is_hidden"));
   }
 
   public boolean isHidden() {
@@ -65,9 +65,5 @@ public record Alias(
 
   Alias withWriteIndex(boolean changed) {
     return new Alias(name, filter, indexRouting, searchRouting, changed, hidden);
-  }
-
-  private static @Nullable Boolean flag(Options options, String name) {
-    return options.has(name) ? options.bool(name, false) : null;
   }
 }

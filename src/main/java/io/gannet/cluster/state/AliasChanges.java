@@ -88,11 +88,8 @@ final class AliasChanges {
       }
       if (writers.size() > 1) {
         throw GannetException.illegalArgument(
-            "alias ["
-                + name
-                + "] has more than one write index ["
-                + String.join(",", writers)
-                + "]");
+            "alias [%s] has more than one write index [%s]"
+                .formatted(name, String.join(",", writers)));
       }
       if (hidden.size() > 1) {
         throw GannetException.illegalArgument(

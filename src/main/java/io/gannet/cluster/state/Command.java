@@ -43,9 +43,6 @@ public sealed interface Command {
     long term();
   }
 
-  /** The primary wants to open another writer. */
-  record NewTerm(ShardId shard, long term) implements ShardCommand {}
-
   /**
    * From the primary: a copy, perhaps itself, has every acknowledged write and gets all new ones.
    */

@@ -102,7 +102,7 @@ final class DeltaWriter {
     out.writeString(index.name());
     out.writeString(index.uuid());
     out.writeZLong(index.creationMillis());
-    out.writeVInt(index.identity().routingShards());
+    out.writeVInt(index.routingShards());
     settings(index.settings().values());
     if (flag(old == null || old.mappingVersion() != index.mappingVersion())) {
       out.writeVLong(index.mappingVersion());

@@ -46,13 +46,8 @@ public record Entries(Map<Kind, SortedMap<String, String>> byKind) {
         && (put.value().length() > LONGEST
             || (old == null && of(put.kind()).size() >= MOST_OF_A_KIND))) {
       throw GannetException.illegalArgument(
-          "cannot store ["
-              + put.name()
-              + "]: the limits are "
-              + MOST_OF_A_KIND
-              + " of a kind and "
-              + LONGEST
-              + " characters each");
+          "cannot store [%s]: the limits are %s of a kind and %s characters each"
+              .formatted(put.name(), MOST_OF_A_KIND, LONGEST));
     }
     return with(List.of(new Change(put.kind(), put.name(), put.value())));
   }

@@ -83,6 +83,10 @@ public final class IndexMetadata {
     return shardIds.length;
   }
 
+  public int routingShards() {
+    return identity.routingShards();
+  }
+
   public ShardId shardId(int shard) {
     return shardIds[shard];
   }
@@ -124,10 +128,6 @@ public final class IndexMetadata {
     return new GannetException(status, type, reason)
         .with("index_uuid", uuid())
         .with("index", name());
-  }
-
-  Identity identity() {
-    return identity;
   }
 
   IndexMapping versionedMapping() {

@@ -1,5 +1,6 @@
 package io.gannet.cluster.state;
 
+import io.gannet.transport.HostPort;
 import java.util.Map;
 import java.util.Set;
 
@@ -33,14 +34,10 @@ public record NodeInfo(
   }
 
   public String transportAddress() {
-    return address(transportPort);
+    return new HostPort(host, transportPort).toString();
   }
 
   public String httpAddress() {
-    return address(httpPort);
-  }
-
-  private String address(int port) {
-    return (host.indexOf(':') < 0 ? host : "[" + host + "]") + ":" + port;
+    return new HostPort(host, httpPort).toString();
   }
 }

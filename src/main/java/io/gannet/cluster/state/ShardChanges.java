@@ -26,7 +26,6 @@ final class ShardChanges {
     }
     ShardRouting changed =
         switch (command) {
-          case Command.NewTerm _ -> shard.withPrimary(primary);
           case Command.SwapPrimary swap ->
               swap.successorId().equals(shard.successorId())
                   ? promote(shard, swap.successorId())

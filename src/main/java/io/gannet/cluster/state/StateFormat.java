@@ -1,15 +1,11 @@
 package io.gannet.cluster.state;
 
 import io.gannet.common.FormatVersion;
-import io.gannet.common.Json;
-import io.gannet.common.JsonOut;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
 import java.util.Objects;
 import org.apache.lucene.store.ByteArrayDataInput;
 import org.apache.lucene.store.ByteBuffersDataOutput;
-import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,35 +48,5 @@ public final class StateFormat {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  /** Where every shard is, as JSON for clients. It holds no mappings, settings or secrets. */
-  public static byte[] allocation(ClusterState state) {
-    BytesRef json = Json.write(out -> writeAllocation(out, state));
-    return Arrays.copyOfRange(json.bytes, json.offset, json.offset + json.length);
-  }
-
-  private static void writeAllocation(JsonOut out, ClusterState state) {
-    out.object().field("format", VERSION).field("cluster_uuid", state.clusterUuid());
-    out.field("version", state.version()).object("nodes");
-    for (NodeInfo node : state.nodes().values()) {
-      out.object(node.id()).field("name", node.name());
-      out.field("transport_address", node.transportAddress());
-      out.field("http_address", node.httpAddress()).end();
-    }
-    out.end().object("indices");
-    for (IndexMetadata index : state.indices()) {
-      out.object(index.name()).field("uuid", index.uuid());
-      out.field("routing_shards", index.identity().routingShards()).array("shards");
-      for (ShardRouting shard : state.shards(index.name())) {
-        Copy primary = shard.primary();
-        out.object().field("term", shard.term());
-        out.field("primary", primary == null ? null : primary.nodeId()).array("started");
-        shard.startedCopies().forEach(copy -> out.value(copy.nodeId()));
-        out.end().end();
-      }
-      out.end().end();
-    }
-    out.end().end();
   }
 }

@@ -90,15 +90,10 @@ final class FieldPassages {
     int limit = options.maxAnalyzedOffset();
     if (Math.min(limit < 0 ? Integer.MAX_VALUE : limit, text.length()) > longest) {
       throw GannetException.illegalArgument(
-          "The length ["
-              + text.length()
-              + "] of field ["
-              + type.name()
-              + "] exceeds the"
-              + " [index.highlight.max_analyzed_offset] limit ["
-              + longest
-              + "]. Set"
-              + " [max_analyzed_offset] in the request to highlight no more than that of it.");
+          ("The length [%s] of field [%s] exceeds the [index.highlight.max_analyzed_offset] limit"
+                  + " [%s]. Set [max_analyzed_offset] in the request to highlight no more than that"
+                  + " of it.")
+              .formatted(text.length(), type.name(), longest));
     }
     String analyzed = limit > 0 && limit < text.length() ? cutter(text).opening(limit) : text;
     List<Match> matches = new ArrayList<>();

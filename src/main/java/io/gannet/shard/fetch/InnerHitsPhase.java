@@ -39,14 +39,10 @@ record InnerHitsPhase(List<Search> searches) implements FetchSubPhase {
     for (Search search : searches) {
       if (search.query.window() > most) {
         throw GannetException.illegalArgument(
-            "Inner result window is too large, the inner hit definition's ["
-                + search.hits.name()
-                + "]'s from + size must be less than or equal to: ["
-                + most
-                + "] but was ["
-                + search.query.window()
-                + "]. This limit can be set by changing the"
-                + " [index.max_inner_result_window] index level setting.");
+            ("Inner result window is too large, the inner hit definition's [%s]'s from + size must"
+                    + " be less than or equal to: [%s] but was [%s]. This limit can be set by"
+                    + " changing the [index.max_inner_result_window] index level setting.")
+                .formatted(search.hits.name(), most, search.query.window()));
       }
     }
     return (hit, out) -> {

@@ -72,6 +72,23 @@ class MonitoringTest {
   }
 
   @Test
+  void theCountTableCountsWhatASearchWould() {
+    NODE.put(
+            "/nests",
+"""
+{"mappings":{"properties":{"o":{"type":"nested"}}},
+ "aliases":{"first":{"filter":{"ids":{"values":["1"]}}}}}\
+""")
+        .ok();
+    for (int id = 1; id <= 2; id++) {
+      NODE.put("/nests/_doc/" + id + "?refresh", "{\"o\":[{\"n\":1},{\"n\":2}]}").ok();
+    }
+    assertThat(NODE.get("/_cat/count/nests?h=count").text()).isEqualTo("2\n");
+    assertThat(NODE.get("/_cat/count/first?h=count").text()).isEqualTo("1\n");
+    NODE.delete("/nests").ok();
+  }
+
+  @Test
   void anUnknownFieldTypeOffersTheNearest() {
     assertThat(
             NODE.put("/b", "{\"mappings\":{\"properties\":{\"f\":{\"type\":\"keywrod\"}}}}").text())

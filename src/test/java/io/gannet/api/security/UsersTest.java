@@ -197,9 +197,7 @@ class UsersTest {
             "/mine-1/_alias/mine-peek",
             "{\"filter\":{\"terms\":{\"n\":{\"index\":\"hidden\",\"id\":\"1\",\"path\":\"s3cr3t\"}}}}")
         .ok();
-    assertThat(tenant.get("/mine-peek/_search").text())
-        .contains("400", "lookup")
-        .doesNotContain(SECRET);
+    assertThat(tenant.get("/mine-peek/_search").error(403, REFUSED)).doesNotContain(SECRET);
     tenant.delete("/mine-1/_alias/mine-peek").ok();
   }
 

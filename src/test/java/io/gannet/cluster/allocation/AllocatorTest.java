@@ -132,7 +132,7 @@ class AllocatorTest {
     assertThat(shard(cluster).inSync()).hasSize(1);
 
     Command oldTerm = cluster.reports().getFirst();
-    cluster.submit(new Command.NewTerm(shard(cluster).id(), shard(cluster).term()));
+    cluster.submit(fail(shard(cluster), requireNonNull(shard(cluster).primary()), false));
     assertThatThrownBy(() -> cluster.submit(oldTerm)).hasMessageContaining("has ended");
   }
 

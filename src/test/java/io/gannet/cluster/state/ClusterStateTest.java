@@ -56,7 +56,7 @@ class ClusterStateTest {
     cluster.create("small", 1, 0);
     ClusterState before = cluster.settle().state();
     ShardRouting shard = before.shards("big").getFirst();
-    ClusterState after = StateMachine.apply(before, new Command.NewTerm(shard.id(), 1), 0);
+    ClusterState after = before.withShards(List.of(shard.withPrimary(shard.copies().getLast())));
     byte[] delta = StateFormat.delta(before, after);
     assertThat(delta).hasSizeLessThan(200);
     assertThat(StateFormat.apply(after, delta)).isNull();
