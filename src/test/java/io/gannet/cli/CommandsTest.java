@@ -86,6 +86,7 @@ class CommandsTest {
         90210|Café|,25|-|March 1, 2024|false
         """,
         ORDERS.toPrettyString(),
+        "// exported today\n" + ORDERS.toPrettyString(),
         ORDERS.get(0).toPrettyString() + "\n" + ORDERS.get(1).toPrettyString(),
         "\n" + Json.text(ORDERS.get(0)) + "\r\n\r\n" + Json.text(ORDERS.get(1)),
         "\ufeff" + Json.text(ORDERS.get(0)) + "\r" + Json.text(ORDERS.get(1)) + "\r");
@@ -135,6 +136,43 @@ class CommandsTest {
         .extracting(row -> row.path("reason").asText())
         .containsExactly("it looks like a row of units", "it looks like a row of totals");
     assertThat(load("item,sum\na,$1\nb,$2\nc,€3\nd,$4\n").output()).contains("sum (text)");
+  }
+
+  @Test
+  void whatIsNotDataIsNeverStoredAsDataInSilence() throws IOException {
+    assertThat(load("item,sum,n\n,$,-\na,1.5,1\nb,2,2\n,-,N/A\n").exit()).isEqualTo(3);
+    assertThat(sources("n"))
+        .isEqualTo(
+            Json.parse(
+                "[{'item':'a','sum':1.5,'n':1},{'item':'b','sum':2,'n':2}]".replace('\'', '"')));
+    assertThat(rejects())
+        .extracting(row -> row.path("reason").asText())
+        .containsExactly("it looks like a row of units", "it has no values");
+    assertThat(load("```json\n" + ORDERS.toPrettyString() + "\n```").output())
+        .contains("not valid JSON at [1:");
+    assertThat(node.get("/i" + indices).status()).isEqualTo(404);
+    assertThat(load("[[\"a\",\"b\"],\n[1,2]]").output()).contains("Loaded 0", "2 rejected");
+    assertThat(load("a,seen\nx,45335.3541666667\n").output()).contains("if they are dates");
+  }
+
+  @Test
+  void aWholeNumberFirstDoesNotCostAJsonFieldItsFractions() throws IOException {
+    node.put(
+            "/_index_template/places",
+            "{\"index_patterns\":[\"i"
+                + (indices + 1)
+                + "\"],\"template\":{\"mappings\":{\"properties\":{\"at\":{\"type\":\"geo_point\"}}}}}")
+        .ok();
+    Run run =
+        load("{\"o\":{\"price\":12},\"n\":1}\n{\"o\":[{\"price\":19.99}],\"at\":[1.5,2.5]}\n");
+    assertThat(run.exit()).as(run.output()).isZero();
+    assertThat(run("search", "i" + indices, "o.price:>19.5").output()).contains("1 of 1 hits");
+    assertThat(
+            node.get("/i" + indices + "/_mapping")
+                .ok()
+                .findPath("properties")
+                .findValuesAsText("type"))
+        .containsExactly("geo_point", "long", "double");
   }
 
   @Test

@@ -5,6 +5,7 @@ import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,8 @@ final class Column {
       Set.of(
           "n/a", "#n/a", "na", "null", "none", "nan", "-", "#div/0!", "#value!", "#ref!", "#num!",
           "#name?");
+
+  private static final Pattern DAY_NUMBER = Pattern.compile("[34]\\d{4}([.,]\\d+)?");
 
   final String name;
   final BytesRef jsonName;
@@ -50,8 +53,7 @@ final class Column {
         currency = sign;
       }
     }
-    dayNumbers =
-        dayNumbers && cell.length() == 5 && (cell.charAt(0) == '3' || cell.charAt(0) == '4');
+    dayNumbers = dayNumbers && DAY_NUMBER.matcher(cell).matches();
     Object first = null;
     for (Iterator<Reading> each = readings.iterator(); each.hasNext(); ) {
       Reading reading = each.next();
@@ -89,7 +91,7 @@ final class Column {
 
   /** Whether it could be dates that a spreadsheet saved as days since 1900. */
   boolean looksLikeDayNumbers() {
-    return dayNumbers && fieldType().equals("long");
+    return dayNumbers && !fieldType().equals("text");
   }
 
   /** Whether the cell is a word where the others are numbers or dates. */
@@ -127,7 +129,7 @@ final class Column {
     return readings.iterator().next().read(cell);
   }
 
-  private static boolean isAbsent(String cell) {
+  static boolean isAbsent(String cell) {
     return cell.length() <= 7 && ABSENT.contains(cell.toLowerCase(Locale.ROOT));
   }
 

@@ -13,7 +13,7 @@ interface Documents {
    *
    * @param existing the fields of the index by full name, if it exists already
    */
-  void describe(ObjectNode definition, Map<String, JsonNode> existing);
+  void describe(ObjectNode definition, Map<String, JsonNode> existing) throws IOException;
 
   void read(Consumer<Row> rows) throws IOException;
 }

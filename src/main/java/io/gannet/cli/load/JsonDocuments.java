@@ -27,6 +27,12 @@ import org.jspecify.annotations.Nullable;
 /** NDJSON, an export, a JSON array, or objects that span lines. */
 final class JsonDocuments implements Documents {
   private static final int BLOCK_BYTES = 1 << 18;
+  private static final int SURVEYED_DOCUMENTS = 10_000;
+
+  /** A first value, or a first member after a few lines of something else. */
+  private static final Pattern OPENING =
+      Pattern.compile("\\{|\\[\\s*[{\\[\\]\"]|(.*\\R){1,5}[\\s\\[]*\\{\\s*\"[^\"]*\"\\s*:");
+
   private static final Pattern OBJECT =
       Pattern.compile("\\s*\\{\\s*\".*[^,\\s]\\s*", Pattern.DOTALL);
 
@@ -57,31 +63,32 @@ final class JsonDocuments implements Documents {
     }
   }
 
+  static boolean isJson(String start) {
+    return OPENING.matcher(start).lookingAt() || isOneALine(start);
+  }
+
   /** Most lines are whole objects; the rest may be damaged ones, or a title. */
-  static boolean isOneALine(String start) {
+  private static boolean isOneALine(String start) {
     List<String> lines = start.lines().filter(line -> !line.isBlank()).limit(100).toList();
     long objects = lines.stream().filter(OBJECT.asMatchPredicate()).count();
     return !start.startsWith("[") && objects * 2 >= lines.size();
   }
 
   @Override
-  public void describe(ObjectNode definition, Map<String, JsonNode> existing) {
+  public void describe(ObjectNode definition, Map<String, JsonNode> existing) throws IOException {
     if (!exportHeader.isMissingNode()) {
       definition.set("settings", exportHeader.path("settings"));
       definition.set("mappings", exportHeader.path("mappings"));
+    } else if (existing.isEmpty()) {
+      Fractions fractions = new Fractions();
+      read(row -> fractions.observe(row.source()), SURVEYED_DOCUMENTS);
+      fractions.addTo(definition);
     }
   }
 
   @Override
   public void read(Consumer<Row> rows) throws IOException {
-    documents = exportHeader.isMissingNode() ? 0 : -1;
-    try (InputStream text = input.openUtf8()) {
-      if (oneALine) {
-        readLines(text, rows);
-      } else {
-        readValues(text, rows);
-      }
-    }
+    read(rows, Long.MAX_VALUE);
     if (documents != exportHeader.path("documents").asLong(documents)) {
       throw input.failure(
           "the export holds "
@@ -92,14 +99,25 @@ final class JsonDocuments implements Documents {
     }
   }
 
+  private void read(Consumer<Row> rows, long enough) throws IOException {
+    documents = exportHeader.isMissingNode() ? 0 : -1;
+    try (InputStream text = input.openUtf8()) {
+      if (oneALine) {
+        readLines(text, rows, enough);
+      } else {
+        readValues(text, rows, enough);
+      }
+    }
+  }
+
   /**
    * The server checks each line, so a bad one is rejected alone. It splits a bulk as {@link Lines}
    * does here, so no line can be taken for two, or for none.
    */
-  private void readLines(InputStream text, Consumer<Row> rows) throws IOException {
+  private void readLines(InputStream text, Consumer<Row> rows, long enough) throws IOException {
     long linesBefore = 0;
     BytesRef unfinished = new BytesRef();
-    for (boolean more = true; more; ) {
+    for (boolean more = true; more && documents < enough; ) {
       // A new array each time, since rows that wait to be sent are slices of the last.
       byte[] block = new byte[2 * unfinished.length + BLOCK_BYTES];
       System.arraycopy(unfinished.bytes, unfinished.offset, block, 0, unfinished.length);
@@ -120,11 +138,11 @@ final class JsonDocuments implements Documents {
     }
   }
 
-  private void readValues(InputStream text, Consumer<Row> rows) throws IOException {
+  private void readValues(InputStream text, Consumer<Row> rows, long enough) throws IOException {
     ByteArrayOutputStream compact = new ByteArrayOutputStream();
     try (JsonParser parser = Json.FACTORY.createParser(text);
         JsonGenerator out = Json.FACTORY.createGenerator(compact).setRootValueSeparator(null)) {
-      for (JsonToken token; (token = parser.nextToken()) != null; ) {
+      for (JsonToken token; documents < enough && (token = parser.nextToken()) != null; ) {
         boolean outerBracket =
             token == JsonToken.END_ARRAY
                 || (token == JsonToken.START_ARRAY
@@ -138,7 +156,8 @@ final class JsonDocuments implements Documents {
         }
       }
     } catch (JsonProcessingException e) {
-      throw input.failure("not valid JSON at " + Json.malformed(e).reason());
+      throw input.failure(
+          "not valid JSON at " + Json.malformed(e).reason().replaceFirst(": enable `.*", ""));
     }
   }
 

@@ -20,7 +20,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
+import org.apache.lucene.util.IORunnable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -67,14 +67,14 @@ public final class Load extends ClientCommand {
   @Mixin private TableOptions table = new TableOptions();
 
   @Override
-  public Integer call() throws Exception {
+  public Integer call() throws IOException {
     // Every file is looked over first, so that an ambiguous one stops the load before it starts.
     Map<Input, Documents> sources = new LinkedHashMap<>();
     for (String file : files) {
       Input input = new Input(file, encoding);
-      sources.put(input, explained(input, () -> open(input)));
+      explained(input, () -> sources.put(input, open(input)));
     }
-    prepareIndex(List.copyOf(sources.values()));
+    prepareIndex(sources);
     long start = System.nanoTime();
     try (Rejects rejects =
         new Rejects(rejectsFile == null ? Path.of(index + ".rejected.ndjson") : rejectsFile)) {
@@ -115,20 +115,20 @@ public final class Load extends ClientCommand {
                   + encoding
                   + " text; save it as CSV or JSON, or name its --encoding");
     }
-    boolean json = start.matches("(?s)(\\{|\\[\\s*[{\\]]).*") || JsonDocuments.isOneALine(start);
-    return json
+    return JsonDocuments.isJson(start)
         ? new JsonDocuments(input, start, idField)
         : new TableDocuments(input, table, idField, err());
   }
 
-  private void prepareIndex(List<Documents> sources) {
+  private void prepareIndex(Map<Input, Documents> sources) {
     Server.Answer found = server.call("GET", Server.segment(index) + "/_mapping", null);
     Map<String, JsonNode> existing = new HashMap<>();
     if (found.status() != 404) {
       found.json().forEach(each -> addFields("", each.path("mappings"), existing));
     }
     ObjectNode definition = Json.object();
-    sources.forEach(source -> source.describe(definition, existing));
+    sources.forEach(
+        (input, source) -> explained(input, () -> source.describe(definition, existing)));
     if (found.status() == 404 && !definition.isEmpty()) {
       server.call("PUT", Server.segment(index), definition).ok();
     } else if (!definition.at("/mappings/properties").isEmpty()) {
@@ -146,7 +146,7 @@ public final class Load extends ClientCommand {
             });
   }
 
-  private void send(Input input, Documents documents, BulkSender sender) throws Exception {
+  private void send(Input input, Documents documents, BulkSender sender) {
     boolean terminal = Server.onTerminal();
     try (SystemClock clock = new SystemClock()) {
       if (terminal) {
@@ -163,20 +163,15 @@ public final class Load extends ClientCommand {
                       sender.loaded());
             });
       }
-      explained(
-          input,
-          () -> {
-            documents.read(sender);
-            return documents;
-          });
+      explained(input, () -> documents.read(sender));
     } finally {
       err().printf(terminal ? "\r\033[K" : "");
     }
   }
 
-  private Documents explained(Input input, Callable<Documents> step) throws Exception {
+  private void explained(Input input, IORunnable step) {
     try {
-      return step.call();
+      step.run();
     } catch (CharacterCodingException e) {
       throw input.failure(
           "this is not " + encoding + " text; name its --encoding, such as windows-1252 or UTF-16");

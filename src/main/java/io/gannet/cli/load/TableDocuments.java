@@ -110,11 +110,7 @@ final class TableDocuments implements Documents {
             ? "it has " + row.cells().size() + " cells, but the header has " + columns.size()
             : "".equals(id) ? "its id is empty" : notData.get(row.line());
     if (problem != null) {
-      return Row.rejected(
-          input,
-          row.line(),
-          new BytesRef(String.join(String.valueOf(layout.delimiter()), row.cells())),
-          problem);
+      return rejected(row, problem);
     }
     JsonOut out = new JsonOut(512).object();
     for (int i = 0; i < Math.min(columns.size(), row.cells().size()); i++) {
@@ -124,7 +120,14 @@ final class TableDocuments implements Documents {
         out.name(column.jsonName).any(value);
       }
     }
-    return new Row(input.name(), row.line(), id, null, out.end().finish(), null);
+    return id == null && out.length() == 1
+        ? rejected(row, "it has no values")
+        : new Row(input.name(), row.line(), id, null, out.end().finish(), null);
+  }
+
+  private Row rejected(Cells row, String problem) {
+    String text = String.join(String.valueOf(layout.delimiter()), row.cells());
+    return Row.rejected(input, row.line(), new BytesRef(text), problem);
   }
 
   /** Only empty cells may stand beyond the header, and only unnamed ones may be missing. */
@@ -171,7 +174,9 @@ final class TableDocuments implements Documents {
       String cell = row.cells().get(i);
       if (columns.get(i).isLabelledBy(cell)) {
         labels = true;
-      } else if (!cell.isEmpty() && !columns.get(i).fieldType().equals("text")) {
+      } else if (!cell.isEmpty()
+          && !Column.isAbsent(cell)
+          && !columns.get(i).fieldType().equals("text")) {
         return false;
       }
     }
