@@ -2,6 +2,7 @@ package io.gannet.mapping;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.common.Json;
+import io.gannet.common.JsonPaths;
 import io.gannet.common.Options;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -52,7 +53,7 @@ record CompletionContext(char tag, String name, @Nullable String path, int preci
   List<String> indexed(@Nullable JsonNode given, FieldValues document) {
     List<JsonNode> values = new ArrayList<>(split(given));
     if (path != null) {
-      collect(document.origin.tree(), path, values);
+      JsonPaths.visit(document.origin.tree(), path, 0, found -> values.addAll(split(found)));
     }
     return values.stream()
         .map(
@@ -127,20 +128,6 @@ record CompletionContext(char tag, String name, @Nullable String path, int preci
 
   private static double height(int level) {
     return Math.scalb(180.0, -(5 * level / 2));
-  }
-
-  private void collect(JsonNode node, String rest, List<JsonNode> values) {
-    if (node.isArray()) {
-      node.forEach(item -> collect(item, rest, values));
-    }
-    node.forEachEntry(
-        (key, value) -> {
-          if (key.equals(rest)) {
-            values.addAll(split(value));
-          } else if (rest.startsWith(key + ".")) {
-            collect(value, rest.substring(key.length() + 1), values);
-          }
-        });
   }
 
   /** As {@link #items}, but {@code [lon, lat]} is one place. */

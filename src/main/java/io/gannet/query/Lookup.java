@@ -2,9 +2,9 @@ package io.gannet.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.common.Json;
+import io.gannet.common.JsonPaths;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,22 +26,12 @@ public record Lookup(String index, String id, @Nullable String path, @Nullable S
     return values;
   }
 
-  static void collect(JsonNode node, String path, List<Object> values) {
-    if (node.isArray()) {
-      node.forEach(item -> collect(item, path, values));
-    } else if (path.isEmpty()) {
+  static void collect(JsonNode source, String path, List<Object> values) {
+    List<JsonNode> found = new ArrayList<>();
+    JsonPaths.visit(source, path, 0, node -> JsonPaths.flatten(node, found::add));
+    for (JsonNode node : found) {
       if (node.isValueNode() && !node.isNull()) {
         values.add(Scalars.of(node, "terms"));
-      }
-    } else {
-      // A source may spell one path as nested objects, as a dotted name, or as both.
-      for (Map.Entry<String, JsonNode> member : node.properties()) {
-        String name = member.getKey();
-        if (path.equals(name)) {
-          collect(member.getValue(), "", values);
-        } else if (path.startsWith(name + ".")) {
-          collect(member.getValue(), path.substring(name.length() + 1), values);
-        }
       }
     }
   }

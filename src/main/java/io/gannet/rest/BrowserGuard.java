@@ -61,15 +61,8 @@ public final class BrowserGuard {
 
   /** A page can point its own name at loopback, but it cannot own an address. */
   private boolean isAllowed(String host) {
-    if (NetUtil.isValidIpV4Address(host) || host.startsWith("[")) {
-      return true;
-    }
-    String name = host.toLowerCase(Locale.ROOT);
-    for (String pattern : allowedHosts) {
-      if (Wildcards.matches(pattern, name)) {
-        return true;
-      }
-    }
-    return false;
+    return NetUtil.isValidIpV4Address(host)
+        || host.startsWith("[")
+        || Wildcards.matchesAny(allowedHosts, host.toLowerCase(Locale.ROOT));
   }
 }

@@ -5,6 +5,7 @@ import io.gannet.api.OperationTable;
 import io.gannet.api.Presentation;
 import io.gannet.api.Response;
 import io.gannet.common.Futures;
+import io.gannet.common.Json;
 import io.gannet.task.Task;
 import io.vertx.core.Context;
 import io.vertx.core.buffer.Buffer;
@@ -54,11 +55,8 @@ record EventStream(
   }
 
   private void write(String name, BytesRef json, Runnable then) {
-    byte[] data = BytesRef.deepCopyOf(json).bytes;
-    for (int i = 0; i < data.length; i++) {
-      // A source may have line breaks between its tokens, which would end the event.
-      data[i] = data[i] == '\n' || data[i] == '\r' ? (byte) ' ' : data[i];
-    }
+    // A source may have line breaks between its tokens, which would end the event.
+    byte[] data = Json.onOneLine(BytesRef.deepCopyOf(json)).bytes;
     Buffer event =
         Buffer.buffer("event: " + name + "\ndata: ").appendBytes(data).appendString("\n\n");
     context.runOnContext(

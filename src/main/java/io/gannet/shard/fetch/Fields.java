@@ -2,6 +2,7 @@ package io.gannet.shard.fetch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.common.GannetException;
+import io.gannet.common.JsonPaths;
 import io.gannet.common.Options;
 import io.gannet.common.Wildcards;
 import io.gannet.mapping.FieldType;
@@ -131,17 +132,16 @@ record Fields(List<FieldRequest> requests) implements FetchSubPhase {
       nested.forEach(
           (path, level) -> {
             List<@Nullable Object> objects = new ArrayList<>();
-            SourceValues.visit(
-                object, path, prefix.length(), node -> level.readEach(node, objects));
+            JsonPaths.visit(
+                object,
+                path,
+                prefix.length(),
+                node -> JsonPaths.flatten(node, each -> level.addTo(objects, each)));
             found.accept(path.substring(prefix.length()), objects);
           });
     }
 
-    private void readEach(JsonNode node, List<@Nullable Object> objects) {
-      if (node.isArray()) {
-        node.forEach(item -> readEach(item, objects));
-        return;
-      }
+    private void addTo(List<@Nullable Object> objects, JsonNode node) {
       Map<String, List<@Nullable Object>> members = new LinkedHashMap<>();
       read(node, members::put);
       members.values().removeIf(List::isEmpty);

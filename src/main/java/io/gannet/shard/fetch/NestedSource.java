@@ -3,6 +3,7 @@ package io.gannet.shard.fetch;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.common.Json;
 import io.gannet.common.JsonOut;
+import io.gannet.common.JsonPaths;
 import io.gannet.shard.execution.NestedObject;
 import io.gannet.shard.store.StoredDocument;
 import java.util.ArrayList;
@@ -18,7 +19,8 @@ final class NestedSource {
     JsonNode object = Json.parse(whole.source());
     for (NestedObject.Place place : nested.places()) {
       List<JsonNode> objects = new ArrayList<>();
-      SourceValues.visit(object, place.field(), 0, node -> addObjects(node, objects));
+      JsonPaths.visit(object, place.field(), 0, node -> JsonPaths.flatten(node, objects::add));
+      objects.removeIf(node -> !node.isObject());
       object = place.offset() < objects.size() ? objects.get(place.offset()) : Json.object();
     }
     for (NestedObject.Place place : nested.places().reversed()) {
@@ -31,14 +33,6 @@ final class NestedSource {
         whole.seqNo(),
         whole.term(),
         Json.bytes(object));
-  }
-
-  private static void addObjects(JsonNode node, List<JsonNode> objects) {
-    if (node.isArray()) {
-      node.forEach(item -> addObjects(item, objects));
-    } else if (node.isObject()) {
-      objects.add(node);
-    }
   }
 
   /** The object itself, out of a narrowed source that may since have been filtered. */

@@ -1,11 +1,11 @@
 package io.gannet.shard.fetch;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.gannet.common.JsonPaths;
 import io.gannet.mapping.FieldType;
 import io.gannet.mapping.Mapping;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one mapped field's values from a source, in the form in which they were indexed. */
@@ -29,7 +29,7 @@ final class SourceValues {
     List<@Nullable Object> values = new ArrayList<>(1);
     for (String path : paths) {
       if (path.startsWith(prefix)) {
-        visit(object, path, prefix.length(), node -> add(node, values));
+        JsonPaths.visit(object, path, prefix.length(), node -> add(node, values));
       }
     }
     return values;
@@ -43,24 +43,6 @@ final class SourceValues {
     Object value = type.fetchValue(node, format);
     if (value != null) {
       values.add(value);
-    }
-  }
-
-  /** Finds what lies at the rest of a path, be it spelled as objects, dotted names or both. */
-  static void visit(JsonNode node, String path, int from, Consumer<JsonNode> found) {
-    if (node.isArray()) {
-      node.forEach(item -> visit(item, path, from, found));
-      return;
-    }
-    for (int dot = path.indexOf('.', from); dot >= 0; dot = path.indexOf('.', dot + 1)) {
-      JsonNode inner = node.get(path.substring(from, dot));
-      if (inner != null) {
-        visit(inner, path, dot + 1, found);
-      }
-    }
-    JsonNode value = node.get(path.substring(from));
-    if (value != null) {
-      found.accept(value);
     }
   }
 }
