@@ -32,10 +32,25 @@ public final class MemoryBudget {
    * first, so that a flood of it leaves room for searches and for finishing what was admitted.
    */
   public void admit(long bytes, String purpose) {
-    long ceiling = limit - limit / 4;
+    long ceiling = ceiling();
     if (bytes > ceiling - used() && !reclaim(bytes, ceiling)) {
       throw refusal(bytes, purpose, ceiling);
     }
+  }
+
+  /** Throws a 413 if even an idle node would not {@link #admit} so much, so nobody retries. */
+  public void checkEverFits(long bytes, String purpose) {
+    if (bytes > ceiling()) {
+      throw new GannetException(
+          413,
+          "content_too_long_exception",
+          "[%s] needs %s, and the memory budget admits at most %s; send less at a time"
+              .formatted(purpose, Units.formatBytes(bytes), Units.formatBytes(ceiling())));
+    }
+  }
+
+  private long ceiling() {
+    return limit - limit / 4;
   }
 
   private boolean reclaim(long bytes, long ceiling) {

@@ -7,6 +7,7 @@ import io.gannet.bridge.BusDoor;
 import io.gannet.common.GannetException;
 import io.gannet.common.Setting;
 import io.gannet.common.Settings;
+import io.gannet.rest.Backlog;
 import io.gannet.rest.BrowserGuard;
 import io.gannet.rest.Cors;
 import io.gannet.rest.RoutingVerticle;
@@ -28,6 +29,7 @@ final class Doors implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(Doors.class.getName());
 
   private final Vertx vertx;
+  private final Backlog backlog = new Backlog();
   private final String http;
   private final CompletableFuture<BusDoor> bus;
 
@@ -46,6 +48,7 @@ final class Doors implements AutoCloseable {
                 maxBodyBytes,
                 settings.get(NodeSettings.STALL_TIMEOUT),
                 new BrowserGuard(allowedHosts(settings), new Cors(settings)),
+                backlog,
                 () -> Bridge.router(vertx, table, maxBodyBytes)),
             table);
     BusClient.admit(cluster.bus(), cluster.grid());
@@ -102,6 +105,7 @@ final class Doors implements AutoCloseable {
         !bus.cancel(false) && !bus.isCompletedExceptionally()
             ? bus.resultNow().close()
             : Future.succeededFuture();
+    backlog.drainAndClose().join();
     vertx.undeploy(http).await();
     unregistered.await();
   }

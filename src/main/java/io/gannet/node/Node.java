@@ -117,7 +117,7 @@ public final class Node implements AutoCloseable {
     operations.addAll(new AnalyzeApi(cluster.cluster()::state, pools.search()).operations());
 
     DocumentWriter writer = new DocumentWriter(cluster.cluster(), shards.client(), pools.write());
-    operations.addAll(new WriteApi(writer, cluster.cluster()::state).operations());
+    operations.addAll(new WriteApi(writer, pools.write(), cluster.cluster()::state).operations());
     Jobs jobs =
         own(
             new Jobs(
@@ -126,14 +126,9 @@ public final class Node implements AutoCloseable {
     operations.addAll(new ReindexApi(cluster.cluster(), jobs).operations());
     operations.addAll(
         new GetApi(new DocumentReader(cluster.cluster(), shards.client())).operations());
-    Operation.Handler searches =
-        operations.stream()
-            .filter(each -> each.name().equals("search"))
-            .findAny()
-            .orElseThrow()
-            .handler();
     operations.addAll(
-        new FieldsApi(cluster.cluster()::state, pools.search(), searches).operations());
+        new FieldsApi(cluster.cluster()::state, pools.search(), search.searchHandler())
+            .operations());
     RequestLog requests = new RequestLog(settings.get(NodeSettings.SLOW));
     operations.addAll(new MonitorApi(requests, cluster.cluster(), tasks, pools, data).operations());
     shards.start().join();

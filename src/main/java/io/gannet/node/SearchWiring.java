@@ -41,6 +41,7 @@ final class SearchWiring implements AutoCloseable {
   private final CursorHolder holder;
   private final Scrolls scrolls;
   private final Searches searches;
+  private final SearchApi searchApi;
   private final RequestCache results;
   private final FilterCache filters;
   private final List<Operation> operations = new ArrayList<>();
@@ -67,7 +68,8 @@ final class SearchWiring implements AutoCloseable {
     scrolls = new Scrolls(coordinator, cursors, cluster);
 
     searches = new Searches(cluster, coordinator, new PointsInTime(coordinator, cursors));
-    operations.addAll(new SearchApi(searches, scrolls).operations());
+    searchApi = new SearchApi(searches, scrolls);
+    operations.addAll(searchApi.operations());
     operations.addAll(new MultiSearchApi(searches, pool.threadCount()).operations());
     operations.addAll(new CursorApi(searches, scrolls).operations());
     operations.addAll(new ExplainApi(coordinator).operations());
@@ -90,6 +92,10 @@ final class SearchWiring implements AutoCloseable {
 
   List<Operation> operations() {
     return operations;
+  }
+
+  Operation.Handler searchHandler() {
+    return searchApi::search;
   }
 
   Scrolls scrolls() {

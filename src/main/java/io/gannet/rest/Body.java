@@ -32,6 +32,7 @@ final class Body {
     this.limit = limit;
     this.announced = announced;
     checkSize(announced);
+    task.budget().checkEverFits(announced, PURPOSE);
     admit(announced);
   }
 
@@ -91,6 +92,7 @@ final class Body {
       long wanted =
           announced > 0 ? Math.min(announced, Math.max(FIRST_ALLOCATION, 4L * held)) : 2L * held;
       int size = Math.toIntExact(Math.clamp(wanted, needed, limit));
+      task.budget().checkEverFits((long) size + held, PURPOSE);
       admit(size - held);
       task.charge(size, PURPOSE);
       content.bytes = Arrays.copyOf(content.bytes, size);

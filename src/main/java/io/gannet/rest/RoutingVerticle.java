@@ -48,6 +48,7 @@ public final class RoutingVerticle extends VerticleBase {
       long maxBodyBytes,
       Duration stallTimeout,
       BrowserGuard guard,
+      Backlog backlog,
       Supplier<Router> bridge) {}
 
   public RoutingVerticle(Config config, OperationTable table) {
@@ -84,7 +85,11 @@ public final class RoutingVerticle extends VerticleBase {
     server =
         vertx
             .createHttpServer(options)
-            .connectionHandler(LastCall::guard)
+            .connectionHandler(
+                connection -> {
+                  config.backlog().learnPortFrom(connection);
+                  LastCall.guard(connection);
+                })
             .requestHandler(request -> take(request, router))
             .invalidRequestHandler(
                 request -> new Exchange(door, context, request).refuseMalformed());

@@ -7,9 +7,11 @@ import static io.gannet.search.Fixtures.search;
 import static io.gannet.search.Fixtures.total;
 import static io.gannet.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.gannet.common.MemoryBudget;
 import io.gannet.testing.TestCluster;
 import io.gannet.testing.TestNode;
 import java.util.List;
@@ -149,7 +151,19 @@ class CachesTest {
     }
     assertThat(stat("big", "query_cache/hit_count")).isPositive();
     assertThat(stat("big", "query_cache/memory_size_in_bytes")).isPositive();
+    MemoryBudget budget = node.node().budget();
+    budget.force(budget.limit());
+    assertThatThrownBy(() -> budget.charge(1, "test")).hasMessageContaining("Data too large");
+    budget.release(budget.limit());
+    assertThat(stat("big", "query_cache/memory_size_in_bytes")).as("given back").isZero();
+
+    assertThat(total(search(node, "/big/_search", filter))).isEqualTo(expected);
+    long cached = stat("big", "query_cache/memory_size_in_bytes");
+    eventually(() -> assertThat(node.node().tasks().running()).isEmpty());
+    long used = budget.used();
+    assertThat(cached).isPositive();
     node.post("/big/_cache/clear").ok();
+    eventually(() -> assertThat(budget.used()).isLessThanOrEqualTo(used - cached));
     assertThat(stat("big", "query_cache/memory_size_in_bytes")).isZero();
     assertThat(stat("big", "query_cache/cache_size")).isZero();
   }

@@ -1,8 +1,10 @@
 package io.gannet.api.document;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.gannet.api.Request;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
+import io.gannet.common.JsonBytes;
 import io.gannet.common.Lines;
 import io.gannet.common.Options;
 import io.gannet.document.GeneratedIds;
@@ -41,13 +43,26 @@ final class BulkParser {
   /** The heap that one item takes beside its source, from parsing to the answer. */
   private static final int BYTES_PER_ITEM = 600;
 
-  private static final int ITEMS_PER_CHARGE = 64;
+  private static final int CHARGE_STEP = 32 << 10;
+
+  /** A slice's sources and items take about this fraction of the memory budget. */
+  private static final int SLICES_PER_BUDGET = 32;
 
   private final Options defaults;
   private final @Nullable SourceFilter returned;
   private final GeneratedIds ids;
   private final Map<String, String> storedScripts;
+  private final Task task;
+  private final int bodyBytes;
+  private BytesRef body;
+  private Lines lines;
   private @Nullable ActionLine last;
+
+  /** Of the current slice, beside its sources. */
+  private long sliceBytes;
+
+  /** Every slice uses the same charge, so a second reading is never refused. */
+  private long charged;
 
   /** One item: either a write or the reason why there is none. */
   record Entry(
@@ -68,25 +83,50 @@ final class BulkParser {
       @Nullable WriteHeader header,
       @Nullable GannetException error) {}
 
-  BulkParser(Options parameters, GeneratedIds ids, Map<String, String> storedScripts) {
+  BulkParser(Request request, GeneratedIds ids, Map<String, String> storedScripts) {
     this.storedScripts = storedScripts;
-    this.defaults = parameters;
-    this.returned = SourceFilter.fromParameters(parameters);
     this.ids = ids;
+    defaults = request.parameters();
+    returned = SourceFilter.fromParameters(defaults);
+    task = request.task();
+    body = request.body();
+    bodyBytes = body.length;
+    lines = new Lines(body);
   }
 
-  List<Entry> parse(BytesRef body, Task task) {
+  int bodyBytes() {
+    return bodyBytes;
+  }
+
+  boolean isAtEnd() {
+    BytesRef next = lines.next();
+    if (next != null) {
+      lines.unread(next);
+    }
+    return next == null;
+  }
+
+  void rewind() {
+    lines = new Lines(body);
+    last = null;
+  }
+
+  void forgetBody() {
+    body = new BytesRef();
+    rewind();
+  }
+
+  List<Entry> nextSlice() {
     List<Entry> entries = new ArrayList<>();
-    Lines lines = new Lines(body);
-    for (BytesRef text; (text = lines.next()) != null; ) {
-      if (entries.size() % ITEMS_PER_CHARGE == 0) {
-        task.charge((long) ITEMS_PER_CHARGE * BYTES_PER_ITEM, "bulk items");
-      }
+    long room = task.budget().limit() / SLICES_PER_BUDGET;
+    sliceBytes = 0;
+    for (BytesRef text; sliceBytes < room && (text = lines.next()) != null; ) {
+      need(BYTES_PER_ITEM);
       int number = lines.number();
       ActionLine line = last;
       String id = line == null ? null : idIfOtherwiseSame(line, text);
       if (line == null || (id == null && !line.text().bytesEquals(text))) {
-        task.chargeTree(text);
+        needTree(text);
         line = parseLine(text, number);
         last = line;
       }
@@ -103,14 +143,25 @@ final class BulkParser {
         source = new BytesRef();
       }
       if (line.action() == WriteAction.UPDATE) {
-        task.chargeTree(source);
+        needTree(source);
       }
+      room -= source.length;
       entries.add(entry(line, id == null ? line.id() : id, source));
     }
-    if (entries.isEmpty()) {
-      throw GannetException.validation("no requests added");
-    }
     return entries;
+  }
+
+  private void needTree(BytesRef json) {
+    need(json.length > BYTES_PER_ITEM ? JsonBytes.treeBytes(json) : json.length);
+  }
+
+  private void need(long bytes) {
+    sliceBytes += bytes;
+    if (sliceBytes > charged) {
+      long more = sliceBytes - charged + CHARGE_STEP;
+      task.charge(more, "bulk items");
+      charged += more;
+    }
   }
 
   private Entry entry(ActionLine line, @Nullable String id, BytesRef source) {

@@ -14,17 +14,14 @@ import org.jspecify.annotations.Nullable;
 final class WriteAnswers {
   private WriteAnswers() {}
 
+  static boolean anyFailed(List<BulkParser.Entry> entries, List<Written> results) {
+    return results.size() < entries.size()
+        || results.stream().anyMatch(each -> each.result() instanceof WriteResult.Failed);
+  }
+
   /** {@code results} has one element for each entry that was prepared. */
-  static void bulk(
-      JsonOut out,
-      List<BulkParser.Entry> entries,
-      List<Written> results,
-      WriteOptions options,
-      long tookMillis) {
-    boolean errors =
-        results.size() < entries.size()
-            || results.stream().anyMatch(each -> each.result() instanceof WriteResult.Failed);
-    out.object().field("errors", errors).field("took", tookMillis).array("items");
+  static JsonOut items(
+      JsonOut out, List<BulkParser.Entry> entries, List<Written> results, WriteOptions options) {
     Iterator<Written> next = results.iterator();
     for (BulkParser.Entry entry : entries) {
       Written written =
@@ -48,7 +45,7 @@ final class WriteAnswers {
       }
       out.end().end();
     }
-    out.end().end();
+    return out;
   }
 
   static void done(

@@ -5,7 +5,6 @@ import io.gannet.api.Request;
 import io.gannet.api.Response;
 import io.gannet.cluster.state.ClusterState;
 import io.gannet.common.GannetException;
-import io.gannet.common.Json;
 import io.gannet.common.Options;
 import io.gannet.document.DocumentWriter;
 import io.gannet.document.GeneratedIds;
@@ -13,21 +12,21 @@ import io.gannet.replication.WriteOptions;
 import io.gannet.security.Privilege;
 import io.gannet.shard.fetch.SourceFilter;
 import io.gannet.shard.store.WriteResult;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
 /** Index, create, update and delete, alone or in a bulk. */
 public final class WriteApi {
 
-  private static final int ANSWER_BYTES_PER_ITEM = 200;
-
   private final DocumentWriter writer;
+  private final Executor pool;
   private final Supplier<ClusterState> state;
   private final GeneratedIds ids = new GeneratedIds();
 
-  public WriteApi(DocumentWriter writer, Supplier<ClusterState> state) {
+  public WriteApi(DocumentWriter writer, Executor pool, Supplier<ClusterState> state) {
+    this.pool = pool;
     this.state = state;
     this.writer = writer;
   }
@@ -105,29 +104,7 @@ public final class WriteApi {
 
   private CompletableFuture<Response> bulk(Request request) {
     WriteOptions options = WriteOptions.read(request.parameters());
-    List<BulkParser.Entry> entries =
-        new BulkParser(request.parameters(), ids, state.get().scripts())
-            .parse(request.body(), request.task());
-    List<DocumentWriter.Item> items = new ArrayList<>(entries.size());
-    for (BulkParser.Entry entry : entries) {
-      if (entry.prepared() != null) {
-        items.add(entry.prepared().item());
-      }
-    }
-    return writer
-        .write(items, options, request.task())
-        .thenApply(
-            results ->
-                Response.json(
-                    200,
-                    Json.write(
-                        ANSWER_BYTES_PER_ITEM * entries.size() + 64,
-                        out ->
-                            WriteAnswers.bulk(
-                                out,
-                                entries,
-                                results,
-                                options,
-                                request.task().elapsedNanos() / 1_000_000))));
+    BulkParser parser = new BulkParser(request, ids, state.get().scripts());
+    return new Bulk(writer, pool, parser, options, request.task()).run();
   }
 }

@@ -41,7 +41,7 @@ public record SearchApi(Searches searches, Scrolls scrolls) {
             .withBody());
   }
 
-  private CompletableFuture<Response> search(Request request) {
+  public CompletableFuture<Response> search(Request request) {
     Options parameters = request.parameters();
     Task task = request.task();
     Style style = searches.style(parameters);

@@ -31,7 +31,7 @@ public final class SearchCaches {
   public SearchCaches(MemoryBudget budget) {
     this.budget = budget;
     columns = new ColumnCache(budget);
-    filters = new FilterCache(budget.limit() / 10);
+    filters = new FilterCache(budget);
   }
 
   public ColumnCache columns() {

@@ -1,0 +1,73 @@
+package io.gannet.limits;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.gannet.testing.Reply;
+import io.gannet.testing.TestCluster;
+import io.gannet.testing.TestNode;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Bulks of many slices, on a node with a heap of 384 MB. */
+class LargeBulkTest {
+  private static final String PADDING = "x".repeat(10_000);
+  private static TestCluster cluster;
+  private static TestNode node;
+
+  @BeforeAll
+  static void start() {
+    cluster = TestCluster.processes(1);
+    node = cluster.node(0);
+  }
+
+  @AfterAll
+  static void stop() {
+    cluster.close();
+  }
+
+  @Test
+  void sixtyMegabytesAreWrittenAndAnsweredInOrder() {
+    int ids = 1_000;
+    int items = 6 * ids;
+    node.put("/large", "{\"mappings\":{\"dynamic\":false}}").ok();
+    String conflict = "{\"create\":{\"_id\":\"0\"}}\n{}\n";
+    JsonNode answer = node.post("/large/_bulk?refresh=wait_for", body(items, ids) + conflict).ok();
+
+    assertThat(answer.path("errors").asBoolean()).isTrue();
+    assertThat(answer.path("items")).hasSize(items + 1);
+    for (int i = 0; i < items; i++) {
+      JsonNode item = answer.path("items").path(i).path("index");
+      assertThat(item.path("_id").asInt()).isEqualTo(i % ids);
+      assertThat(item.path("_version").asInt()).isEqualTo(1 + i / ids);
+    }
+    assertThat(answer.at("/items/" + items + "/create/status").asInt()).isEqualTo(409);
+    assertThat(node.get("/large/_count").ok().path("count").asInt()).isEqualTo(ids);
+    assertThat(node.get("/large/_doc/7").ok().at("/_source/n").asInt()).isEqualTo(items - ids + 7);
+  }
+
+  @Test
+  void aBrokenLineInALaterSliceRefusesTheWholeRequest() {
+    Reply refused = node.post("/broken/_bulk", body(1_500, 1_500) + "{\"index\":\n");
+    assertThat(refused.error(400, "illegal_argument_exception")).contains("line [3001]");
+    assertThat(node.get("/broken").status()).isEqualTo(404);
+  }
+
+  @Test
+  void aBulkWhoseAnswerCouldNeverFitIsNotToldToRetry() {
+    Reply refused = node.post("/many/_bulk", "{\"index\":{}}\n{}\n".repeat(600_000));
+    assertThat(refused.error(413, "content_too_long_exception")).contains("[bulk and its answer]");
+    assertThat(refused.headers().firstValue("Retry-After")).isEmpty();
+    assertThat(node.get("/many").status()).isEqualTo(404);
+  }
+
+  private static String body(int items, int ids) {
+    StringBuilder body = new StringBuilder();
+    for (int n = 0; n < items; n++) {
+      body.append("{\"index\":{\"_id\":\"" + n % ids + "\"}}\n");
+      body.append("{\"n\":" + n + ",\"t\":\"" + PADDING + "\"}\n");
+    }
+    return body.toString();
+  }
+}
