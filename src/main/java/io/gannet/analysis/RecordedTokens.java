@@ -1,6 +1,5 @@
 package io.gannet.analysis;
 
-import io.gannet.analysis.inversion.TokenPackets;
 import io.gannet.common.GannetException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -48,7 +47,7 @@ public final class RecordedTokens {
       int minIncrement = 1;
       while (tokens.incrementToken()) {
         BytesRef bytes = term.getBytesRef();
-        if (bytes.length > TokenPackets.MAX_TOKEN_BYTES) {
+        if (bytes.length > IndexWriter.MAX_TERM_LENGTH) {
           throw immenseTerm(field, bytes.length);
         }
         // Some filter chains step backwards, which Lucene refuses; hold them in place instead.
@@ -79,7 +78,7 @@ public final class RecordedTokens {
     List<BytesRef> terms = new ArrayList<>();
     TokenReplay replay = TokenReplay.forThisThread().of(recording, 0);
     while (replay.incrementToken()) {
-      terms.add(replay.term.clone());
+      terms.add(replay.term().clone());
     }
     return terms;
   }
@@ -89,9 +88,7 @@ public final class RecordedTokens {
         "Document contains at least one immense term in field=\""
             + field
             + "\" (whose UTF8 encoding is longer than the max length "
-            + (bytes > IndexWriter.MAX_TERM_LENGTH
-                ? IndexWriter.MAX_TERM_LENGTH
-                : TokenPackets.MAX_TOKEN_BYTES)
+            + IndexWriter.MAX_TERM_LENGTH
             + "): it has "
             + bytes
             + " bytes");

@@ -16,7 +16,7 @@ public final class TokenReplay extends TokenStream {
   private static final ThreadLocal<TokenReplay> PER_THREAD =
       ThreadLocal.withInitial(TokenReplay::new);
 
-  final BytesRef term = new BytesRef();
+  private final BytesRef term = new BytesRef();
   private final BytesRef payloadBytes = new BytesRef();
   private final AsciiWords words = new AsciiWords();
   private final ByteArrayDataInput recording = new ByteArrayDataInput();
@@ -53,6 +53,16 @@ public final class TokenReplay extends TokenStream {
       payload.setPayload(null);
     }
     return this;
+  }
+
+  /** The current token. It is always the same object. */
+  public BytesRef term() {
+    return term;
+  }
+
+  /** The positions from the token before to the current one, or after {@link #end} the gap. */
+  public int increment() {
+    return position.getPositionIncrement();
   }
 
   @Override

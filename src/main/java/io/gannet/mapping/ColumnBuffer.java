@@ -3,7 +3,7 @@ package io.gannet.mapping;
 import static org.apache.lucene.search.DocIdSetIterator.NO_MORE_DOCS;
 
 import io.gannet.analysis.TokenReplay;
-import io.gannet.analysis.inversion.TokenPackets;
+import io.gannet.analysis.inversion.FieldTerms;
 import java.util.Arrays;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.document.column.BinaryColumn;
@@ -48,18 +48,35 @@ final class ColumnBuffer {
     values[size++] = value;
   }
 
-  Column toColumn(int batchSize, boolean packsText) {
+  /** {@code exhausted} runs when Lucene has read every value of a column of bytes as a row. */
+  Column toColumn(int batchSize, Runnable exhausted) {
     Column.Density density =
         onePerDocument && size == batchSize ? Column.Density.DENSE : Column.Density.SPARSE;
     return switch (field.shape) {
       case LONGS -> new Longs(density);
-      case BYTES -> new Bytes(density);
-      case TOKENS ->
-          new Tokens(
-              packsText
-                  && TokenPackets.suits(
-                      field.schema.indexOptions(), CompletionType.isSuggestField(field.name)));
+      case BYTES -> new Bytes(density, exhausted);
+      case TOKENS -> new Tokens();
     };
+  }
+
+  /** Adds the values to a segment in which the batch starts at {@code firstDoc}. */
+  void addTo(FieldTerms terms, int firstDoc) {
+    if (field.shape == IndexedField.Shape.TOKENS) {
+      addText(terms, firstDoc);
+      return;
+    }
+    for (int i = 0; i < size; i++) {
+      terms.addTerm(firstDoc + documents[i], buffers[i], (int) (values[i] >>> 32), (int) values[i]);
+    }
+  }
+
+  private void addText(FieldTerms terms, int firstDoc) {
+    var slice = new BytesRef();
+    try (TokenReplay replay = TokenReplay.forThisThread()) {
+      for (int i = 0; i < size; i++) {
+        terms.addText(firstDoc + documents[i], replay.of(sliceAt(i, slice), field.positionGap));
+      }
+    }
   }
 
   private int documentAt(int index) {
@@ -117,8 +134,11 @@ final class ColumnBuffer {
   private final class Bytes extends BinaryColumn {
     private final BytesRef slice = new BytesRef();
 
-    Bytes(Density density) {
+    private final Runnable exhausted;
+
+    Bytes(Density density, Runnable exhausted) {
       super(field.name, field.schema, density);
+      this.exhausted = exhausted;
     }
 
     @Override
@@ -128,7 +148,10 @@ final class ColumnBuffer {
 
         @Override
         public int nextDoc() {
-          return documentAt(++index);
+          if (++index == size) {
+            exhausted.run();
+          }
+          return documentAt(index);
         }
 
         @Override
@@ -152,11 +175,8 @@ final class ColumnBuffer {
   }
 
   private final class Tokens extends TokenStreamColumn {
-    private final boolean packed;
-
-    Tokens(boolean packed) {
+    Tokens() {
       super(field.name, field.schema, Density.SPARSE);
-      this.packed = packed;
     }
 
     @Override
@@ -164,7 +184,6 @@ final class ColumnBuffer {
       return new ObjectTupleCursor<>() {
         private final BytesRef slice = new BytesRef();
         private final TokenReplay replay = TokenReplay.forThisThread();
-        private final @Nullable TokenPackets packets = packed ? new TokenPackets(replay) : null;
         private int index = -1;
 
         @Override
@@ -174,11 +193,7 @@ final class ColumnBuffer {
 
         @Override
         public TokenStream value() {
-          replay.of(sliceAt(index, slice), field.positionGap);
-          if (packets != null && (index == 0 || documents[index] != documents[index - 1])) {
-            packets.startDocument();
-          }
-          return packets == null ? replay : packets;
+          return replay.of(sliceAt(index, slice), field.positionGap);
         }
       };
     }

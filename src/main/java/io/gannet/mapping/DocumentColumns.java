@@ -1,6 +1,6 @@
 package io.gannet.mapping;
 
-import io.gannet.analysis.inversion.TokenPackets;
+import io.gannet.analysis.inversion.SegmentTerms;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,20 +18,13 @@ public final class DocumentColumns extends ColumnBatch {
   private final Map<String, ColumnBuffer> buffers = new LinkedHashMap<>();
   private @Nullable List<Column> columns;
   private int documents;
-  private final boolean packsText;
+  private final boolean inverts;
 
-  /** A batch for any writer. */
-  public DocumentColumns() {
-    this(false);
-  }
-
-  private DocumentColumns(boolean packsText) {
-    this.packsText = packsText;
-  }
-
-  /** A batch that indexes text faster, for a writer set up as {@link TokenPackets} describes. */
-  public static DocumentColumns packingText() {
-    return new DocumentColumns(true);
+  /**
+   * @param inverts whether to hand terms to {@link SegmentTerms}, which is faster. The writer's codec must then keep them, it must have no index sort and delete by no term, and each root must be given one stored value.
+   */
+  public DocumentColumns(boolean inverts) {
+    this.inverts = inverts;
   }
 
   /**
@@ -69,12 +62,27 @@ public final class DocumentColumns extends ColumnBatch {
     if (columns == null) {
       columns = new ArrayList<>(buffers.size());
       for (ColumnBuffer buffer : buffers.values()) {
-        if (buffer.field.holdsAnything()) {
-          columns.add(buffer.toColumn(documents, packsText));
+        IndexedField field = buffer.field;
+        if (inverts && field.invertible) {
+          // Lucene learns of the field, and of none of its values.
+          columns.add(new ColumnBuffer(field).toColumn(documents, () -> {}));
+        } else if (field.holdsAnything()) {
+          columns.add(buffer.toColumn(documents, inverts && field.schema.stored() ? this::invert : () -> {}));
         }
       }
     }
     return columns;
+  }
+
+  /** Runs inside Lucene's call, so that a refusal here leaves the whole batch deleted. */
+  private void invert() {
+    SegmentTerms segment = SegmentTerms.take();
+    int firstDoc = segment.lastStored() - (documents - 1);
+    for (ColumnBuffer buffer : buffers.values()) {
+      if (buffer.field.invertible) {
+        segment.fill(buffer.field.name, buffer.field.schema, terms -> buffer.addTo(terms, firstDoc));
+      }
+    }
   }
 
   private void add(FieldValues values, BytesRef idTerm) {

@@ -1,5 +1,6 @@
 package io.gannet.mapping;
 
+import io.gannet.analysis.inversion.SegmentTerms;
 import org.apache.lucene.index.DocValuesType;
 import org.apache.lucene.index.IndexOptions;
 import org.apache.lucene.index.IndexableFieldType;
@@ -22,12 +23,17 @@ public final class IndexedField {
   /** For tokens, the positions left empty between two values. */
   final int positionGap;
 
+  /** Whether {@link SegmentTerms} can hold the values in place of Lucene. */
+  final boolean invertible;
+
   private IndexedField(String name, IndexableFieldType schema, Shape shape, int positionGap) {
     this.name = name;
     this.schema = schema;
     this.shape = shape;
     this.key = shape.ordinal() + name;
     this.positionGap = positionGap;
+    // Suggestions have payloads.
+    invertible = shape != Shape.LONGS && schema.tokenized() == (shape == Shape.TOKENS) && holdsAnything() && SegmentTerms.suits(schema) && !CompletionType.isSuggestField(name);
   }
 
   /** Longs, for numeric doc values and 8-byte points. */

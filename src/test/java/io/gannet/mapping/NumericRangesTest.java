@@ -51,7 +51,7 @@ class NumericRangesTest {
 
   private static void check(Mapping mapping, List<List<Double>> documents, Random random)
       throws IOException {
-    DocumentColumns columns = new DocumentColumns();
+    DocumentColumns columns = new DocumentColumns(false);
     DocumentParser parser = new DocumentParser(mapping);
     documents.forEach(
         values ->

@@ -9,33 +9,69 @@ import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
-/** An {@link Inversion} as a postings writer reads it: once, in order, without statistics. */
+/** A field's terms as a postings writer reads them: once, in order, without statistics. */
 final class InvertedTerms extends BaseTermsEnum {
-  private final Inversion inversion;
-  private final int[] sorted;
-  private final Postings postings;
-  private int index = -1;
+  private final SortedTerms terms;
+  private final BytesRef slice = new BytesRef();
 
-  InvertedTerms(Inversion inversion) {
-    this.inversion = inversion;
-    sorted = inversion.terms.sorted();
-    postings = new Postings(inversion.occurrences, inversion.places);
+  /** By ordinal, where a term's occurrences end. The term before ends where they start. */
+  private final int[] ends;
+
+  private final Postings postings;
+  private int ordinal = -1;
+
+  /** Groups the field's occurrences by term, with a counting sort. */
+  InvertedTerms(FieldTerms field) {
+    terms = field.sort();
+    ends = new int[terms.size()];
+    long[] occurrences = new long[countStarts(field.tokens, field.tokenCount)];
+    for (int nth = 0; nth < field.docCount; nth++) {
+      place(field, nth, occurrences);
+    }
+    postings = new Postings(occurrences);
+  }
+
+  private int countStarts(int[] tokens, int count) {
+    for (int i = 0; i < count; i++) {
+      if (tokens[i] >= 0) {
+        ends[tokens[i]]++;
+      }
+    }
+    int total = 0;
+    for (int term = 0; term < ends.length; term++) {
+      int own = ends[term];
+      ends[term] = total;
+      total += own;
+    }
+    return total;
+  }
+
+  /** Moves each term's start along, so that it is the end once all documents are placed. */
+  private void place(FieldTerms field, int nth, long[] occurrences) {
+    long next = (long) field.docs[nth] << Integer.SIZE;
+    for (int i = field.start(nth), end = field.start(nth + 1); i < end; i++) {
+      int token = field.tokens[i];
+      if (token >= 0) {
+        occurrences[ends[token]++] = next++;
+      } else {
+        next += ~token - 1;
+      }
+    }
   }
 
   @Override
   public @Nullable BytesRef next() {
-    return ++index < inversion.terms.size() ? term() : null;
+    return ++ordinal < ends.length ? term() : null;
   }
 
   @Override
   public BytesRef term() {
-    return inversion.terms.term(sorted[index]);
+    return terms.get(ordinal, slice);
   }
 
   @Override
   public PostingsEnum postings(@Nullable PostingsEnum reuse, int flags) {
-    int id = sorted[index];
-    postings.reset(id == 0 ? 0 : inversion.ends[id - 1], inversion.ends[id]);
+    postings.reset(ordinal == 0 ? 0 : ends[ordinal - 1], ends[ordinal]);
     return postings;
   }
 
@@ -70,19 +106,17 @@ final class InvertedTerms extends BaseTermsEnum {
   }
 
   private static final class Postings extends PostingsEnum {
-    private static final int DISTANCE_MASK = (1 << TokenPackets.SPAN_BITS) - 1;
+    /** A document in the high half, and a position in the low. */
+    private final long[] occurrences;
 
-    private final int[] occurrences;
-    private final long[] places;
     private int doc;
     private int freq;
     private int next;
     private int docEnd;
     private int end;
 
-    Postings(int[] occurrences, long[] places) {
+    Postings(long[] occurrences) {
       this.occurrences = occurrences;
-      this.places = places;
     }
 
     void reset(int from, int to) {
@@ -104,12 +138,11 @@ final class InvertedTerms extends BaseTermsEnum {
 
     @Override
     public int nextPosition() {
-      int occurrence = occurrences[next++];
-      return (int) places[occurrence >>> TokenPackets.SPAN_BITS] + (occurrence & DISTANCE_MASK);
+      return (int) occurrences[next++];
     }
 
     private int docAt(int index) {
-      return (int) (places[occurrences[index] >>> TokenPackets.SPAN_BITS] >>> Integer.SIZE);
+      return (int) (occurrences[index] >>> Integer.SIZE);
     }
 
     @Override

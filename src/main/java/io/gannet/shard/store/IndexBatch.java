@@ -23,13 +23,14 @@ final class IndexBatch {
   private static final IndexedField ENVELOPE =
       IndexedField.bytes(SourceFormat.FIELD, StoredField.TYPE);
 
-  private final DocumentColumns columns = DocumentColumns.packingText();
+  private final DocumentColumns columns;
   private final List<BytesRef> replacedIds = new ArrayList<>();
-  private final List<Term> deletedIds = new ArrayList<>();
+  private final List<BytesRef> deletedIds = new ArrayList<>();
   private final @Nullable TrimmedSource trimmed;
   private boolean hasDocuments;
 
   IndexBatch(Mapping mapping) {
+    columns = new DocumentColumns(mapping.indexSort() == null);
     trimmed = TrimmedSource.of(mapping);
   }
 
@@ -51,7 +52,7 @@ final class IndexBatch {
   }
 
   void delete(String id) {
-    deletedIds.add(new Term(MetaFields.ID, MetaFields.idTerm(id)));
+    deletedIds.add(MetaFields.idTerm(id));
   }
 
   DocumentColumns columns() {
@@ -66,7 +67,7 @@ final class IndexBatch {
     return replacedIds;
   }
 
-  List<Term> deletedIds() {
+  List<BytesRef> deletedIds() {
     return deletedIds;
   }
 }

@@ -1,6 +1,9 @@
 package io.gannet.shard.store;
 
-import io.gannet.analysis.inversion.TokenPackets;
+import org.apache.lucene.util.IOUtils;
+import io.gannet.common.Futures;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import io.gannet.mapping.MetaFields;
 import io.gannet.shard.store.ShardStore.Checkpoint;
 import io.gannet.shard.store.ShardStore.SegmentFile;
@@ -38,8 +41,14 @@ final class Indexer implements Closeable {
   /** Replicas copy a smaller merge fast enough when its checkpoint comes. */
   private static final long PRECOPIED_BYTES = 8 << 20;
 
+  /** A smaller flush is not worth another thread. */
+  private static final long BYTES_PER_HELPER = 4 << 20;
+
   private final IndexingBuffers buffers;
   private final MergeSlots mergeSlots;
+  private final IdFilters filters;
+  private final Executor background;
+  private final Gannet1Codec codec = new Gannet1Codec();
   private final SegmentFolder folder;
   private final @Nullable Checkpoint base;
   private final Consumer<List<SegmentFile>> precopy;
@@ -61,6 +70,8 @@ final class Indexer implements Closeable {
       Runnable merged) {
     buffers = context.buffers();
     mergeSlots = context.mergeSlots();
+    filters = context.filters();
+    background = context.background();
     this.folder = folder;
     this.base = base;
     this.order = order;
@@ -102,8 +113,7 @@ final class Indexer implements Closeable {
     policy.setNoCFSRatio(0);
     var config = new IndexWriterConfig();
     config.setOpenMode(IndexWriterConfig.OpenMode.APPEND);
-    config.setCodec(new Gannet1Codec());
-    config.setSimilarity(TokenPackets.NORMS);
+    config.setCodec(codec);
     config.setUseCompoundFile(false);
     config.setCommitOnClose(false);
     config.setIndexDeletionPolicy(new KeepNoCommit());
@@ -129,17 +139,14 @@ final class Indexer implements Closeable {
   void apply(IndexBatch batch) throws IOException {
     use(
         open -> {
-          List<BytesRef> replaced = batch.replacedIds();
-          if (replaced.size() > 1) {
-            open.updateDocuments(new TermInSetQuery(MetaFields.ID, replaced), batch.columns());
-          } else if (replaced.size() == 1) {
-            open.updateDocuments(new Term(MetaFields.ID, replaced.getFirst()), batch.columns());
+          if (!batch.replacedIds().isEmpty()) {
+            open.updateDocuments(new DeletedIds(batch.replacedIds(), filters), batch.columns());
           } else if (batch.hasDocuments()) {
             open.addBatch(batch.columns());
           }
           return batch.deletedIds().isEmpty()
               ? 0
-              : open.deleteDocuments(batch.deletedIds().toArray(Term[]::new));
+              : open.deleteDocuments(new DeletedIds(batch.deletedIds(), filters));
         });
   }
 
@@ -161,7 +168,27 @@ final class Indexer implements Closeable {
         return StandardDirectoryReader.open(folder, baseState().segments(), List.of(), null, null);
       }
     }
-    return use(open -> buffers.flush(open, all -> DirectoryReader.open(all, true, true)));
+    return use(open -> buffers.flush(open, this::flushAll));
+  }
+
+  /** Each writing thread has filled a segment, and Lucene would write them one after another. */
+  private DirectoryReader flushAll(IndexWriter open) throws IOException {
+    long helpers = Math.min(codec.unflushedSegments() - 1, open.ramBytesUsed() / BYTES_PER_HELPER);
+    var wanted = new AtomicBoolean(true);
+    for (int i = 0; i < helpers; i++) {
+      Futures.call(background, () -> wanted.get() && open.flushNextBuffer());
+    }
+    try {
+      DirectoryReader flushed = DirectoryReader.open(open, true, true);
+      // That waited for the other threads' segments, but not for one that failed to close the writer.
+      if (open.getTragicException() != null) {
+        IOUtils.closeWhileHandlingException(flushed);
+        throw new AlreadyClosedException("a segment was not written");
+      }
+      return flushed;
+    } finally {
+      wanted.set(false);
+    }
   }
 
   void forceMerge(int maxSegments, boolean onlyExpungeDeletes) throws IOException {

@@ -1,9 +1,9 @@
 package io.gannet.shard.store;
 
+import io.gannet.analysis.inversion.TermTable;
 import java.io.IOException;
 import org.apache.lucene.util.ArrayUtil;
 import org.apache.lucene.util.BytesRef;
-import org.apache.lucene.util.BytesRefHash;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +17,7 @@ final class Tail {
 
   private final Log log;
   private long readUpTo;
-  private @Nullable BytesRefHash ids;
+  private @Nullable TermTable ids;
 
   /** Two values for each id: the record, then the write's offset and length within it. */
   private long[] places = {};
@@ -38,10 +38,10 @@ final class Tail {
 
   private void put(LoggedWrite write, long record, int offset, int length) throws IOException {
     if (ids == null) {
-      ids = new BytesRefHash();
+      ids = new TermTable();
     }
-    int added = ids.add(Envelope.keyOf(write.envelope()));
-    int slot = 2 * (added < 0 ? -added - 1 : added);
+    BytesRef id = Envelope.keyOf(write.envelope());
+    int slot = 2 * ids.add(id.bytes, id.offset, id.length);
     places = ArrayUtil.grow(places, slot + 2);
     places[slot] = record;
     places[slot + 1] = (long) offset << 32 | length;

@@ -1,6 +1,8 @@
 package io.gannet.shard.store.codec;
 
-import io.gannet.analysis.inversion.PacketPostingsFormat;
+import io.gannet.analysis.inversion.Inverter;
+import org.apache.lucene.codecs.DocValuesFormat;
+import org.apache.lucene.codecs.NormsFormat;
 import io.gannet.mapping.CompletionType;
 import org.apache.lucene.codecs.FilterCodec;
 import org.apache.lucene.codecs.PostingsFormat;
@@ -12,8 +14,11 @@ import org.apache.lucene.codecs.lucene104.Lucene104Codec;
  * class must read its files for ever: a different format is a new class with a new name.
  */
 public final class Gannet1Codec extends FilterCodec {
-  private final StoredFieldsFormat sources = new SourceFormat();
-  private final PostingsFormat postings = new PacketPostingsFormat(delegate.postingsFormat());
+  private final Inverter inverter = new Inverter();
+  private final StoredFieldsFormat sources = new SourceFormat(inverter);
+  private final PostingsFormat postings = inverter.wrap(delegate.postingsFormat());
+  private final DocValuesFormat docValues = inverter.wrap(delegate.docValuesFormat());
+  private final NormsFormat norms = inverter.wrap(delegate.normsFormat());
 
   public Gannet1Codec() {
     super("Gannet1", new PostingsByField());
@@ -31,6 +36,21 @@ public final class Gannet1Codec extends FilterCodec {
   @Override
   public PostingsFormat postingsFormat() {
     return postings;
+  }
+
+  @Override
+  public DocValuesFormat docValuesFormat() {
+    return docValues;
+  }
+
+  @Override
+  public NormsFormat normsFormat() {
+    return norms;
+  }
+
+  /** How many segments the writer that has this codec is building, unless it sorts them. */
+  public int unflushedSegments() {
+    return inverter.unflushed();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.gannet.shard.store.codec;
 
+import io.gannet.analysis.inversion.Inverter;
 import java.io.IOException;
 import org.apache.lucene.codecs.StoredFieldsFormat;
 import org.apache.lucene.codecs.StoredFieldsReader;
@@ -21,7 +22,11 @@ public final class SourceFormat extends StoredFieldsFormat {
   static final int VERSION = 1;
   static final int ADDRESS_BLOCK_SHIFT = 10;
 
-  SourceFormat() {}
+  private final Inverter inverter;
+
+  SourceFormat(Inverter inverter) {
+    this.inverter = inverter;
+  }
 
   @Override
   public StoredFieldsReader fieldsReader(
@@ -33,6 +38,7 @@ public final class SourceFormat extends StoredFieldsFormat {
   @Override
   public StoredFieldsWriter fieldsWriter(
       Directory directory, SegmentInfo segment, IOContext context) throws IOException {
-    return new SourceWriter(new BlockWriter(directory, segment, context));
+    boolean inverts = context.context() != IOContext.Context.MERGE && segment.getIndexSort() == null;
+    return new SourceWriter(new BlockWriter(directory, segment, context), inverts ? inverter.begin(segment) : null);
   }
 }

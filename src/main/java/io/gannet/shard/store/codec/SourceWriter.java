@@ -1,5 +1,6 @@
 package io.gannet.shard.store.codec;
 
+import io.gannet.analysis.inversion.SegmentTerms;
 import java.io.IOException;
 import org.apache.lucene.codecs.StoredFieldsWriter;
 import org.apache.lucene.index.FieldInfo;
@@ -18,12 +19,17 @@ final class SourceWriter extends StoredFieldsWriter {
   private @Nullable BytesRefBuilder held = new BytesRefBuilder();
   private boolean documentHasValue;
 
-  SourceWriter(BlockWriter blocks) {
+  private final @Nullable SegmentTerms terms;
+  private int doc = -1;
+
+  SourceWriter(BlockWriter blocks, @Nullable SegmentTerms terms) {
+    this.terms = terms;
     this.blocks = blocks;
   }
 
   @Override
   public void startDocument() {
+    doc++;
     documentHasValue = false;
   }
 
@@ -34,6 +40,9 @@ final class SourceWriter extends StoredFieldsWriter {
     }
     documentHasValue = true;
     add(value);
+    if (terms != null) {
+ terms.stored(doc);
+}
   }
 
   @Override
@@ -120,7 +129,7 @@ final class SourceWriter extends StoredFieldsWriter {
 
   @Override
   public long ramBytesUsed() {
-    return blocks.ramBytesUsed() + (held == null ? 0 : held.bytes().length);
+    return blocks.ramBytesUsed() + (held == null ? 0 : held.bytes().length) + (terms == null ? 0 : terms.ramBytesUsed());
   }
 
   @Override

@@ -1,0 +1,218 @@
+package io.gannet.analysis.inversion;
+
+import org.apache.lucene.index.TermsEnum;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.WeakHashMap;
+import org.apache.lucene.codecs.DocValuesConsumer;
+import org.apache.lucene.codecs.DocValuesFormat;
+import org.apache.lucene.codecs.DocValuesProducer;
+import org.apache.lucene.codecs.FieldsConsumer;
+import org.apache.lucene.codecs.FieldsProducer;
+import org.apache.lucene.codecs.NormsConsumer;
+import org.apache.lucene.codecs.NormsFormat;
+import org.apache.lucene.codecs.NormsProducer;
+import org.apache.lucene.codecs.PostingsFormat;
+import org.apache.lucene.index.EmptyDocValuesProducer;
+import org.apache.lucene.index.FieldInfo;
+import org.apache.lucene.index.Fields;
+import org.apache.lucene.index.FilterLeafReader;
+import org.apache.lucene.index.NumericDocValues;
+import org.apache.lucene.index.SegmentInfo;
+import org.apache.lucene.index.SegmentReadState;
+import org.apache.lucene.index.SegmentWriteState;
+import org.apache.lucene.index.SortedSetDocValues;
+import org.apache.lucene.index.Terms;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Wraps a codec's formats so that a flush writes a segment's {@link SegmentTerms} in place of the
+ * empty fields that Lucene holds. The files are those of the wrapped formats, which alone merge and
+ * read them.
+ */
+public final class Inverter {
+  /** Weak, since nothing tells a codec that a segment was given up. */
+  private final Map<SegmentInfo, SegmentTerms> unflushed =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  public SegmentTerms begin(SegmentInfo segment) {
+    var terms = new SegmentTerms();
+    unflushed.put(segment, terms);
+    return terms;
+  }
+
+  /** How many segments are being built. */
+  public int unflushed() {
+    return unflushed.size();
+  }
+
+  public PostingsFormat wrap(PostingsFormat format) {
+    return new PostingsFormat(format.getName()) {
+      @Override
+      public FieldsProducer fieldsProducer(SegmentReadState state) throws IOException {
+        return format.fieldsProducer(state);
+      }
+
+      @Override
+      public FieldsConsumer fieldsConsumer(SegmentWriteState state) throws IOException {
+        FieldsConsumer consumer = format.fieldsConsumer(state);
+        // Postings are the last part of a flush.
+        SegmentTerms terms = unflushed.remove(state.segmentInfo);
+        return terms == null ? consumer : new Postings(consumer, terms.postings);
+      }
+    };
+  }
+
+  public DocValuesFormat wrap(DocValuesFormat format) {
+    return new DocValuesFormat(format.getName()) {
+      @Override
+      public DocValuesProducer fieldsProducer(SegmentReadState state) throws IOException {
+        return format.fieldsProducer(state);
+      }
+
+      @Override
+      public DocValuesConsumer fieldsConsumer(SegmentWriteState state) throws IOException {
+        DocValuesConsumer consumer = format.fieldsConsumer(state);
+        SegmentTerms terms = unflushed.get(state.segmentInfo);
+        return terms == null ? consumer : new Values(consumer, terms.docValues);
+      }
+    };
+  }
+
+  public NormsFormat wrap(NormsFormat format) {
+    return new NormsFormat() {
+      @Override
+      public NormsProducer normsProducer(SegmentReadState state) throws IOException {
+        return format.normsProducer(state);
+      }
+
+      @Override
+      public NormsConsumer normsConsumer(SegmentWriteState state) throws IOException {
+        NormsConsumer consumer = format.normsConsumer(state);
+        SegmentTerms terms = unflushed.get(state.segmentInfo);
+        return terms == null ? consumer : new Norms(consumer, terms.postings);
+      }
+    };
+  }
+
+  private static final class Postings extends FieldsConsumer {
+    private final FieldsConsumer out;
+    private final Map<String, FieldTerms> own;
+
+    Postings(FieldsConsumer out, Map<String, FieldTerms> own) {
+      this.out = out;
+      this.own = own;
+    }
+
+    @Override
+    public void write(Fields fields, NormsProducer norms) throws IOException {
+      SortedSet<String> names = new TreeSet<>(own.keySet());
+      fields.forEach(names::add);
+      out.write(
+          new FilterLeafReader.FilterFields(fields) {
+            @Override
+            public Iterator<String> iterator() {
+              return names.iterator();
+            }
+
+            @Override
+            public @Nullable Terms terms(String name) throws IOException {
+              FieldTerms field = own.get(name);
+              return field == null ? in.terms(name) : new FilterLeafReader.FilterTerms(Terms.EMPTY) { @Override public TermsEnum iterator() { return new InvertedTerms(field); } };
+            }
+          },
+          norms);
+    }
+
+    @Override
+    public void close() throws IOException {
+      out.close();
+    }
+  }
+
+  private static final class Values extends DocValuesConsumer {
+    private final DocValuesConsumer out;
+    private final Map<String, FieldTerms> own;
+
+    Values(DocValuesConsumer out, Map<String, FieldTerms> own) {
+      this.out = out;
+      this.own = own;
+    }
+
+    @Override
+    public void addSortedSetField(FieldInfo info, DocValuesProducer values) throws IOException {
+      FieldTerms field = own.get(info.name);
+      out.addSortedSetField(
+          info,
+          new EmptyDocValuesProducer() {
+            @Override
+            public SortedSetDocValues getSortedSet(FieldInfo same) throws IOException {
+              return field == null ? values.getSortedSet(same) : new FieldCursor(field).ordinals();
+            }
+          });
+    }
+
+    @Override
+    public void addNumericField(FieldInfo info, DocValuesProducer values) throws IOException {
+      out.addNumericField(info, values);
+    }
+
+    @Override
+    public void addBinaryField(FieldInfo info, DocValuesProducer values) throws IOException {
+      out.addBinaryField(info, values);
+    }
+
+    @Override
+    public void addSortedField(FieldInfo info, DocValuesProducer values) throws IOException {
+      out.addSortedField(info, values);
+    }
+
+    @Override
+    public void addSortedNumericField(FieldInfo info, DocValuesProducer values) throws IOException {
+      out.addSortedNumericField(info, values);
+    }
+
+    @Override
+    public void close() throws IOException {
+      out.close();
+    }
+  }
+
+  private static final class Norms extends NormsConsumer {
+    private final NormsConsumer out;
+    private final Map<String, FieldTerms> own;
+
+    Norms(NormsConsumer out, Map<String, FieldTerms> own) {
+      this.out = out;
+      this.own = own;
+    }
+
+    @Override
+    public void addNormsField(FieldInfo info, NormsProducer norms) throws IOException {
+      FieldTerms field = own.get(info.name);
+      out.addNormsField(
+          info,
+          new NormsProducer() {
+            @Override
+            public NumericDocValues getNorms(FieldInfo same) throws IOException {
+              return field == null ? norms.getNorms(same) : new FieldCursor(field).norms();
+            }
+
+            @Override
+            public void checkIntegrity() {}
+
+            @Override
+            public void close() {}
+          });
+    }
+
+    @Override
+    public void close() throws IOException {
+      out.close();
+    }
+  }
+}
