@@ -21,7 +21,9 @@ public final class DocumentColumns extends ColumnBatch {
   private final boolean inverts;
 
   /**
-   * @param inverts whether to hand terms to {@link SegmentTerms}, which is faster. The writer's codec must then keep them, it must have no index sort and delete by no term, and each root must be given one stored value.
+   * @param inverts whether to hand terms to {@link SegmentTerms}, which is faster. The writer's
+   *     codec must then keep them, it must have no index sort and delete by no term, and each root
+   *     must be given one stored value.
    */
   public DocumentColumns(boolean inverts) {
     this.inverts = inverts;
@@ -67,7 +69,9 @@ public final class DocumentColumns extends ColumnBatch {
           // Lucene learns of the field, and of none of its values.
           columns.add(new ColumnBuffer(field).toColumn(documents, () -> {}));
         } else if (field.holdsAnything()) {
-          columns.add(buffer.toColumn(documents, inverts && field.schema.stored() ? this::invert : () -> {}));
+          columns.add(
+              buffer.toColumn(
+                  documents, inverts && field.schema.stored() ? this::invert : () -> {}));
         }
       }
     }
@@ -80,7 +84,8 @@ public final class DocumentColumns extends ColumnBatch {
     int firstDoc = segment.lastStored() - (documents - 1);
     for (ColumnBuffer buffer : buffers.values()) {
       if (buffer.field.invertible) {
-        segment.fill(buffer.field.name, buffer.field.schema, terms -> buffer.addTo(terms, firstDoc));
+        segment.fill(
+            buffer.field.name, buffer.field.schema, terms -> buffer.addTo(terms, firstDoc));
       }
     }
   }

@@ -33,7 +33,12 @@ public final class IndexedField {
     this.key = shape.ordinal() + name;
     this.positionGap = positionGap;
     // Suggestions have payloads.
-    invertible = shape != Shape.LONGS && schema.tokenized() == (shape == Shape.TOKENS) && holdsAnything() && SegmentTerms.suits(schema) && !CompletionType.isSuggestField(name);
+    invertible =
+        shape != Shape.LONGS
+            && schema.tokenized() == (shape == Shape.TOKENS)
+            && holdsAnything()
+            && SegmentTerms.suits(schema)
+            && !CompletionType.isSuggestField(name);
   }
 
   /** Longs, for numeric doc values and 8-byte points. */

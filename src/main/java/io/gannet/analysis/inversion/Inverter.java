@@ -1,11 +1,10 @@
 package io.gannet.analysis.inversion;
 
-import org.apache.lucene.index.TermsEnum;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.Map;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.WeakHashMap;
 import org.apache.lucene.codecs.DocValuesConsumer;
@@ -27,6 +26,7 @@ import org.apache.lucene.index.SegmentReadState;
 import org.apache.lucene.index.SegmentWriteState;
 import org.apache.lucene.index.SortedSetDocValues;
 import org.apache.lucene.index.Terms;
+import org.apache.lucene.index.TermsEnum;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,7 +110,7 @@ public final class Inverter {
 
     @Override
     public void write(Fields fields, NormsProducer norms) throws IOException {
-      SortedSet<String> names = new TreeSet<>(own.keySet());
+      Set<String> names = new TreeSet<>(own.keySet());
       fields.forEach(names::add);
       out.write(
           new FilterLeafReader.FilterFields(fields) {
@@ -122,7 +122,7 @@ public final class Inverter {
             @Override
             public @Nullable Terms terms(String name) throws IOException {
               FieldTerms field = own.get(name);
-              return field == null ? in.terms(name) : new FilterLeafReader.FilterTerms(Terms.EMPTY) { @Override public TermsEnum iterator() { return new InvertedTerms(field); } };
+              return field == null ? in.terms(name) : new Unread(field);
             }
           },
           norms);
@@ -131,6 +131,62 @@ public final class Inverter {
     @Override
     public void close() throws IOException {
       out.close();
+    }
+  }
+
+  /**
+   * A postings writer asks for nothing but the terms, and takes the rest from the field's schema.
+   */
+  private static final class Unread extends Terms {
+    private final FieldTerms field;
+
+    Unread(FieldTerms field) {
+      this.field = field;
+    }
+
+    @Override
+    public TermsEnum iterator() {
+      return new InvertedTerms(field);
+    }
+
+    @Override
+    public long size() {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public long getSumTotalTermFreq() {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public long getSumDocFreq() {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public int getDocCount() {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public boolean hasFreqs() {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public boolean hasOffsets() {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public boolean hasPositions() {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public boolean hasPayloads() {
+      throw new UnsupportedOperationException();
     }
   }
 

@@ -6,8 +6,8 @@ import org.apache.lucene.util.BitUtil;
 import org.apache.lucene.util.BytesRef;
 
 /**
- * Numbers distinct byte strings from zero. A slot holds a hash beside its number, so a miss reads no
- * string, and neither does growing.
+ * Numbers distinct byte strings from zero. A slot holds a hash beside its number, so a miss reads
+ * no string, and neither does growing.
  */
 public final class TermTable {
   public static final int ABSENT = -1;

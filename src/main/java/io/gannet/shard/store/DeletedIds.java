@@ -22,8 +22,8 @@ import org.apache.lucene.util.DocIdSetBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The documents that a batch replaces or deletes. Lucene puts the query to every segment at the next
- * flush, and an id is sought only in those whose filter passes it.
+ * The documents that a batch replaces or deletes. Lucene puts the query to every segment at the
+ * next flush, and an id is sought only in those whose filter passes it.
  */
 final class DeletedIds extends Query {
   private final SortedTerms ids;
@@ -50,7 +50,8 @@ final class DeletedIds extends Query {
         DocIdSetBuilder docs = find(leaf);
         return docs == null
             ? null
-            : new DefaultScorerSupplier(new ConstantScoreScorer(boost, mode, docs.build().iterator()));
+            : new DefaultScorerSupplier(
+                new ConstantScoreScorer(boost, mode, docs.build().iterator()));
       }
 
       @Override

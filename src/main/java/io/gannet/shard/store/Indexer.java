@@ -1,16 +1,15 @@
 package io.gannet.shard.store;
 
-import org.apache.lucene.util.IOUtils;
 import io.gannet.common.Futures;
-import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicBoolean;
-import io.gannet.mapping.MetaFields;
 import io.gannet.shard.store.ShardStore.Checkpoint;
 import io.gannet.shard.store.ShardStore.SegmentFile;
 import io.gannet.shard.store.codec.Gannet1Codec;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.lucene.index.ConcurrentMergeScheduler;
@@ -24,13 +23,11 @@ import org.apache.lucene.index.MergePolicy;
 import org.apache.lucene.index.SegmentCommitInfo;
 import org.apache.lucene.index.SegmentReader;
 import org.apache.lucene.index.StandardDirectoryReader;
-import org.apache.lucene.index.Term;
 import org.apache.lucene.index.TieredMergePolicy;
 import org.apache.lucene.search.Sort;
-import org.apache.lucene.search.TermInSetQuery;
 import org.apache.lucene.store.AlreadyClosedException;
-import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.IOFunction;
+import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +40,9 @@ final class Indexer implements Closeable {
 
   /** A smaller flush is not worth another thread. */
   private static final long BYTES_PER_HELPER = 4 << 20;
+
+  private static final int MOST_HELPER_TRIES = 10;
+  private static final long HELPER_PAUSE_NANOS = 500_000;
 
   private final IndexingBuffers buffers;
   private final MergeSlots mergeSlots;
@@ -176,11 +176,12 @@ final class Indexer implements Closeable {
     long helpers = Math.min(codec.unflushedSegments() - 1, open.ramBytesUsed() / BYTES_PER_HELPER);
     var wanted = new AtomicBoolean(true);
     for (int i = 0; i < helpers; i++) {
-      Futures.call(background, () -> wanted.get() && open.flushNextBuffer());
+      Futures.call(background, () -> help(open, wanted));
     }
     try {
       DirectoryReader flushed = DirectoryReader.open(open, true, true);
-      // That waited for the other threads' segments, but not for one that failed to close the writer.
+      // That waited for the other threads' segments, but not for one that failed to close the
+      // writer.
       if (open.getTragicException() != null) {
         IOUtils.closeWhileHandlingException(flushed);
         throw new AlreadyClosedException("a segment was not written");
@@ -189,6 +190,17 @@ final class Indexer implements Closeable {
     } finally {
       wanted.set(false);
     }
+  }
+
+  /** Lucene offers no segment while it waits for the batches under way, so this asks again. */
+  private static boolean help(IndexWriter open, AtomicBoolean wanted) throws IOException {
+    for (int tries = 0; tries < MOST_HELPER_TRIES && wanted.get(); tries++) {
+      if (open.flushNextBuffer()) {
+        return true;
+      }
+      LockSupport.parkNanos(HELPER_PAUSE_NANOS);
+    }
+    return false;
   }
 
   void forceMerge(int maxSegments, boolean onlyExpungeDeletes) throws IOException {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses how to compress documents from some of them, spending effort in step with their size. */
 final class Sample {
-  /** From this many bytes of documents on, training a dictionary (about 20 ms) pays off. */
+  /** From this many bytes of documents on, training a dictionary (about 30 ms) pays off. */
   static final int TRAINING_THRESHOLD = 2 << 20;
 
   /** How much the trainer is shown. More costs time and gains under 1%. */
@@ -30,9 +30,14 @@ final class Sample {
   @SuppressWarnings("ArrayRecordComponent")
   record Plan(int docsPerBlock, byte @Nullable [] dictionary) {}
 
+  private final Statistics statistics;
   private final List<byte[]> pieces = new ArrayList<>();
   private int pieceBytes;
   private long documentBytes;
+
+  Sample(Statistics statistics) {
+    this.statistics = statistics;
+  }
 
   void add(BytesRef document) {
     int length = Math.min(document.length, LONGEST_PIECE);
@@ -50,15 +55,19 @@ final class Sample {
     }
     int docsPerBlock = Math.clamp(BLOCK_BYTES / average, 1, MOST_DOCS_PER_BLOCK);
     // The threshold is halved because the total is an estimate.
-    boolean worthTraining = total >= TRAINING_THRESHOLD / 2 && docs >= 64;
-    return new Plan(docsPerBlock, worthTraining ? train() : excerpt(total / 32));
+    boolean worthTraining =
+        total >= TRAINING_THRESHOLD / 2 && docs >= 64 && statistics.isDue(total);
+    return new Plan(
+        docsPerBlock, worthTraining ? train() : excerpt(Math.min(DICTIONARY_BYTES, total / 32)));
   }
 
   private byte[] train() {
     var trainer = new ZstdDictTrainer(pieceBytes, DICTIONARY_BYTES);
     pieces.forEach(trainer::addSample);
     try {
-      return trainer.trainSamples();
+      byte[] dictionary = trainer.trainSamples();
+      statistics.learn(dictionary);
+      return dictionary;
     } catch (ZstdException tooFewOrTooAlike) {
       return excerpt(DICTIONARY_BYTES);
     }
@@ -67,6 +76,7 @@ final class Sample {
   /** Evenly spaced documents, which zstd accepts as a dictionary with no training at all. */
   private byte[] excerpt(long bytes) {
     var out = new ByteArrayOutputStream();
+    out.writeBytes(statistics.header());
     // zstd needs eight bytes, and would take some others at the start for a trained dictionary.
     out.writeBytes(new byte[8]);
     int step = (int) Math.max(1, pieceBytes / bytes);

@@ -22,6 +22,7 @@ public final class SourceFormat extends StoredFieldsFormat {
   static final int VERSION = 1;
   static final int ADDRESS_BLOCK_SHIFT = 10;
 
+  private final Statistics statistics = new Statistics();
   private final Inverter inverter;
 
   SourceFormat(Inverter inverter) {
@@ -38,7 +39,11 @@ public final class SourceFormat extends StoredFieldsFormat {
   @Override
   public StoredFieldsWriter fieldsWriter(
       Directory directory, SegmentInfo segment, IOContext context) throws IOException {
-    boolean inverts = context.context() != IOContext.Context.MERGE && segment.getIndexSort() == null;
-    return new SourceWriter(new BlockWriter(directory, segment, context), inverts ? inverter.begin(segment) : null);
+    boolean inverts =
+        context.context() != IOContext.Context.MERGE && segment.getIndexSort() == null;
+    return new SourceWriter(
+        new BlockWriter(directory, segment, context),
+        statistics,
+        inverts ? inverter.begin(segment) : null);
   }
 }

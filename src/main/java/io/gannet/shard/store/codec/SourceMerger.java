@@ -50,8 +50,10 @@ final class SourceMerger {
 
   private final MergeState state;
   private final BlockWriter out;
+  private final Statistics statistics;
 
-  SourceMerger(MergeState state, BlockWriter out) {
+  SourceMerger(MergeState state, BlockWriter out, Statistics statistics) {
+    this.statistics = statistics;
     this.state = state;
     this.out = out;
   }
@@ -126,14 +128,14 @@ final class SourceMerger {
     return (SourceReader) state.storedFieldsReaders[index];
   }
 
-  private static Sample.Plan planFor(List<Part> parts) throws IOException {
+  private Sample.Plan planFor(List<Part> parts) throws IOException {
     int liveDocs = 0;
     for (Part part : parts) {
       for (int i = 0; i < part.run.docs(); i++) {
         liveDocs += part.isLive(part.run.firstDoc() + i) ? 1 : 0;
       }
     }
-    var sample = new Sample();
+    var sample = new Sample(statistics);
     int step = Math.max(1, liveDocs / SAMPLED_DOCS);
     int seen = 0;
     for (Part part : parts) {

@@ -15,6 +15,7 @@ final class SourceWriter extends StoredFieldsWriter {
   private static final BytesRef NOTHING = new BytesRef();
 
   private final BlockWriter blocks;
+  private final Statistics statistics;
   private final IntsRefBuilder heldEnds = new IntsRefBuilder();
   private @Nullable BytesRefBuilder held = new BytesRefBuilder();
   private boolean documentHasValue;
@@ -22,7 +23,8 @@ final class SourceWriter extends StoredFieldsWriter {
   private final @Nullable SegmentTerms terms;
   private int doc = -1;
 
-  SourceWriter(BlockWriter blocks, @Nullable SegmentTerms terms) {
+  SourceWriter(BlockWriter blocks, Statistics statistics, @Nullable SegmentTerms terms) {
+    this.statistics = statistics;
     this.terms = terms;
     this.blocks = blocks;
   }
@@ -41,8 +43,8 @@ final class SourceWriter extends StoredFieldsWriter {
     documentHasValue = true;
     add(value);
     if (terms != null) {
- terms.stored(doc);
-}
+      terms.stored(doc);
+    }
   }
 
   @Override
@@ -68,7 +70,7 @@ final class SourceWriter extends StoredFieldsWriter {
     if (held == null) {
       return;
     }
-    var sample = new Sample();
+    var sample = new Sample(statistics);
     var document = new BytesRef(held.bytes(), 0, 0);
     int step = Math.max(1, held.length() / Sample.WANTED_BYTES);
     for (int i = 0; i < heldEnds.length(); i += step) {
@@ -95,7 +97,7 @@ final class SourceWriter extends StoredFieldsWriter {
 
   @Override
   public int merge(MergeState state) throws IOException {
-    return new SourceMerger(state, blocks).merge();
+    return new SourceMerger(state, blocks, statistics).merge();
   }
 
   @Override
@@ -129,7 +131,9 @@ final class SourceWriter extends StoredFieldsWriter {
 
   @Override
   public long ramBytesUsed() {
-    return blocks.ramBytesUsed() + (held == null ? 0 : held.bytes().length) + (terms == null ? 0 : terms.ramBytesUsed());
+    return blocks.ramBytesUsed()
+        + (held == null ? 0 : held.bytes().length)
+        + (terms == null ? 0 : terms.ramBytesUsed());
   }
 
   @Override
