@@ -53,18 +53,25 @@ public final class CursorHolder {
    * Renews a cursor and asks how far it has got.
    *
    * @param keepAliveMillis null to renew for as long as last time
-   * @param reached a place to remember, unless a later one is known
+   * @param reached a page to remember, unless a later one is known
    * @param describe whether the reply should carry the cursor
    */
   record Touch(
       String id,
       String owner,
       @Nullable Long keepAliveMillis,
-      @Nullable ScrollId reached,
+      @Nullable Given reached,
       boolean describe) {}
 
+  /** A page that a node has set out to give, between two places. */
+  record Given(String nodeId, ScrollId before, ScrollId after) {
+    boolean isBeyond(Given other) {
+      return after.pages() > other.after.pages();
+    }
+  }
+
   /** What a node knows of a cursor. */
-  record Known(boolean exists, @Nullable Cursor cursor, @Nullable ScrollId furthest) {
+  record Known(boolean exists, @Nullable Cursor cursor, @Nullable Given furthest) {
     static final Known NOTHING = new Known(false, null, null);
   }
 
@@ -81,7 +88,7 @@ public final class CursorHolder {
   private static final class Entry {
     final Cursor cursor;
     Duration keepAlive;
-    @Nullable ScrollId furthest;
+    @Nullable Given furthest;
     long publishedUntilMillis;
 
     Entry(Cursor cursor, Duration keepAlive) {
@@ -177,7 +184,7 @@ public final class CursorHolder {
         entry.keepAlive = Duration.ofMillis(touch.keepAliveMillis);
       }
       if (touch.reached != null
-          && (entry.furthest == null || touch.reached.pages() > entry.furthest.pages())) {
+          && (entry.furthest == null || !entry.furthest.isBeyond(touch.reached))) {
         entry.furthest = touch.reached;
       }
       holds.renew(touch.id, entry.keepAlive);

@@ -10,6 +10,7 @@ import io.gannet.common.RandomIds;
 import io.gannet.common.ShardId;
 import io.gannet.scroll.CursorHolder.Close;
 import io.gannet.scroll.CursorHolder.Closed;
+import io.gannet.scroll.CursorHolder.Given;
 import io.gannet.scroll.CursorHolder.Known;
 import io.gannet.scroll.CursorHolder.Open;
 import io.gannet.scroll.CursorHolder.Touch;
@@ -52,9 +53,10 @@ public final class Cursors {
   private final CursorHolder local;
   private final CursorMap map;
   private final Tasks tasks;
+  private final ReadAhead ahead;
 
-  /** A cursor, and the furthest place that its holders remember. */
-  record Found(Cursor cursor, @Nullable ScrollId furthest) {}
+  /** A cursor, and the furthest page that its holders remember. */
+  record Found(Cursor cursor, @Nullable Given furthest) {}
 
   /** The live holders of each shard, this node first because it costs no round trip. */
   private record Holders(Cursor cursor, Cluster cluster, String localNodeId) implements Copies {
@@ -82,6 +84,11 @@ public final class Cursors {
     this.local = local;
     this.map = map;
     this.tasks = tasks;
+    ahead = new ReadAhead(tasks);
+  }
+
+  ReadAhead ahead() {
+    return ahead;
   }
 
   /** The cursor lives for a short while, until its first {@link #renew}. */
@@ -147,6 +154,17 @@ public final class Cursors {
         .thenApply(replies -> allowed(found(id, here, replies), task));
   }
 
+  /**
+   * Where a scroll goes on after this page. If the node that gave it is gone, it may never have
+   * arrived, and to repeat it is better than to leave a gap.
+   */
+  CompletableFuture<ScrollId> placeAfter(Given page, Task task) {
+    Touch ping = new Touch(page.after().cursor(), task.identity().owner(), null, null, false);
+    return transport
+        .call(page.nodeId(), CursorHolder.TOUCH, ping, task)
+        .handle((_, gone) -> gone == null ? page.after() : page.before());
+  }
+
   private static Found allowed(Found found, Task task) {
     found.cursor().names().forEach(task.identity().to(Privilege.READ)::check);
     return found;
@@ -154,11 +172,10 @@ public final class Cursors {
 
   private static Found found(String id, @Nullable Cursor here, List<Known> replies) {
     Cursor cursor = here;
-    ScrollId furthest = null;
+    Given furthest = null;
     for (Known reply : replies) {
       cursor = cursor == null ? reply.cursor() : cursor;
-      if (reply.furthest() != null
-          && (furthest == null || reply.furthest().pages() > furthest.pages())) {
+      if (reply.furthest() != null && (furthest == null || reply.furthest().isBeyond(furthest))) {
         furthest = reply.furthest();
       }
     }
@@ -177,8 +194,7 @@ public final class Cursors {
   }
 
   /** Starts the keep-alive afresh on every holder, and tells them the place reached. */
-  CompletableFuture<?> renew(
-      Cursor cursor, @Nullable Duration keepAlive, @Nullable ScrollId reached) {
+  CompletableFuture<?> renew(Cursor cursor, @Nullable Duration keepAlive, @Nullable Given reached) {
     Long millis = keepAlive == null ? null : keepAlive.toMillis();
     Touch touch = new Touch(cursor.id(), cursor.owner(), millis, reached, false);
     return poll(nodesOf(cursor), CursorHolder.TOUCH, touch, Known::exists, STRAGGLERS);
@@ -186,6 +202,7 @@ public final class Cursors {
 
   /** Closes the caller's cursors, or with no ids every scroll it may, and counts their shards. */
   CompletableFuture<Integer> close(List<String> ids, Task task) {
+    ahead.forget(ids);
     boolean anyones = ids.isEmpty() && task.identity().holds(Privilege.MANAGE_CLUSTER);
     Close close = new Close(ids, anyones ? null : task.identity().owner());
     return ids.size() == 1

@@ -1,6 +1,9 @@
 package io.gannet.scroll;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.gannet.common.GannetException;
+import io.gannet.common.Json;
 import io.gannet.search.Plan;
 import io.gannet.search.Scope;
 import io.gannet.search.SearchCoordinator;
@@ -8,12 +11,16 @@ import io.gannet.search.SearchOptions;
 import io.gannet.search.SearchRequest;
 import io.gannet.search.SearchResult;
 import io.gannet.search.ShardCounts;
+import io.gannet.search.node.Repeatable;
 import io.gannet.search.node.SearchJob;
 import io.gannet.shard.SearchSource;
+import io.gannet.shard.execution.QuerySpec;
 import io.gannet.task.Task;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Pinned checkpoints that any number of different searches can read. */
 public final class PointsInTime {
@@ -23,6 +30,45 @@ public final class PointsInTime {
   private final Cursors cursors;
 
   public record Opened(String id, ShardCounts shards) {}
+
+  /** One search, which an export follows with the same one after its last hit. */
+  private record Search(PointsInTime all, Cursor cursor, SearchRequest request)
+      implements ReadAhead.Step {
+    @Override
+    public Object identity() {
+      return Arrays.asList(request.source().json(), request.options(), request.watcher());
+    }
+
+    @Override
+    public CompletableFuture<SearchResult> run(Task task) {
+      Plan plan = all.cursors.plan(cursor, cursor.shards());
+      return all.coordinator.search(cursor.id(), SearchJob.Kind.PINNED, plan, request, task);
+    }
+
+    @Override
+    public @Nullable Search after(SearchResult page) {
+      JsonNode last = Json.parse(page.page().hits().getLast()).get("sort");
+      if (last == null || !isPlainPaging()) {
+        return null;
+      }
+      ObjectNode body = Json.object().setAll((ObjectNode) request.source().json());
+      SearchSource next = SearchSource.parse(body.set("search_after", last));
+      return new Search(all, cursor, new SearchRequest(request.scope(), next, request.options()));
+    }
+
+    /** Whether the next page is only hits, and the same now as when the client asks for it. */
+    private boolean isPlainPaging() {
+      QuerySpec spec = request.source().query();
+      return request.watcher() == null
+          && spec.from() == 0
+          && spec.aggregations() == null
+          && spec.collapse() == null
+          && !spec.profile()
+          && spec.lookups().isEmpty()
+          && Repeatable.test(request.source().json())
+          && cursor.shards().stream().allMatch(shard -> shard.filter() == null);
+    }
+  }
 
   public PointsInTime(SearchCoordinator coordinator, Cursors cursors) {
     this.coordinator = coordinator;
@@ -69,9 +115,9 @@ public final class PointsInTime {
                     "this is the id of a scroll, not of a " + KIND);
               }
               var _ = cursors.renew(cursor, keepAlive, null);
-              Plan plan = cursors.plan(cursor, cursor.shards());
-              return coordinator
-                  .search(cursor.id(), SearchJob.Kind.PINNED, plan, strict, task)
+              return cursors
+                  .ahead()
+                  .page(new Search(this, cursor, strict), task)
                   .thenApply(result -> Cursors.account(cursor, result, result.totals()));
             });
   }

@@ -5,6 +5,7 @@ import io.gannet.cluster.Cluster;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
 import io.gannet.script.Script;
+import io.gannet.scroll.CursorHolder.Given;
 import io.gannet.search.Plan;
 import io.gannet.search.SearchCoordinator;
 import io.gannet.search.SearchOptions;
@@ -33,6 +34,24 @@ public final class Scrolls {
 
   /** A page, and the id that asks for the one after it. */
   public record Page(SearchResult result, String nextId) {}
+
+  /** The page after a place. */
+  private record Next(Scrolls scrolls, Cursor cursor, ScrollId place) implements ReadAhead.Step {
+    @Override
+    public Object identity() {
+      return place;
+    }
+
+    @Override
+    public CompletableFuture<SearchResult> run(Task task) {
+      return scrolls.nextPage(cursor, place, task);
+    }
+
+    @Override
+    public Next after(SearchResult page) {
+      return new Next(scrolls, cursor, place.after(page.page().lastHits()));
+    }
+  }
 
   public Scrolls(SearchCoordinator coordinator, Cursors cursors, Cluster cluster) {
     this.coordinator = coordinator;
@@ -108,10 +127,24 @@ public final class Scrolls {
         .find(id.cursor(), id.isFirst(), task)
         .thenCompose(
             found -> {
-              ScrollId place = id.isFirst() && found.furthest() != null ? found.furthest() : id;
-              return nextPage(found.cursor(), place, task)
+              Given last = id.isFirst() ? found.furthest() : null;
+              return (last == null
+                      ? CompletableFuture.completedFuture(id)
+                      : cursors.placeAfter(last, task))
                   .thenCompose(
-                      result -> give(found.cursor(), place, result, keepAlive, id.isFirst(), task));
+                      place ->
+                          cursors
+                              .ahead()
+                              .page(new Next(this, found.cursor(), place), task)
+                              .thenCompose(
+                                  result ->
+                                      give(
+                                          found.cursor(),
+                                          place,
+                                          result,
+                                          keepAlive,
+                                          id.isFirst(),
+                                          task)));
             });
   }
 
@@ -144,7 +177,8 @@ public final class Scrolls {
     ScrollId next = place.total() == 0 ? place : place.after(result.page().lastHits());
     Totals totals = new Totals(place.total(), true, place.maxScore(), false, false);
     Page page = new Page(Cursors.account(cursor, result, totals), next.encode());
-    CompletableFuture<?> renewed = cursors.renew(cursor, keepAlive, next);
+    CompletableFuture<?> renewed =
+        cursors.renew(cursor, keepAlive, new Given(cluster.localNode().id(), place, next));
     return mustBeRemembered
         ? renewed.thenApply(_ -> page)
         : CompletableFuture.completedFuture(page);

@@ -20,6 +20,7 @@ public final class Page {
   private final List<ShardHits> candidates;
   private final Ranking ranking;
   private final Map<Integer, List<BytesRef>> fetched = new HashMap<>();
+  private @Nullable List<BytesRef> finished;
 
   Page(QuerySpec spec, List<ShardHits> candidates, Window window) {
     this.candidates = candidates;
@@ -47,6 +48,22 @@ public final class Page {
 
   /** The finished hits in order, without those of a shard whose fetch failed. */
   public List<BytesRef> hits() {
+    if (finished == null) {
+      finished = gather();
+    }
+    return finished;
+  }
+
+  /** The length of the finished hits, with a comma for each. */
+  public long bytes() {
+    long bytes = 0;
+    for (BytesRef hit : hits()) {
+      bytes += hit.length + 1;
+    }
+    return bytes;
+  }
+
+  private List<BytesRef> gather() {
     List<@Nullable List<BytesRef>> winners = new ArrayList<>(candidates.size());
     candidates.forEach(shard -> winners.add(fetched.get(shard.position())));
     List<BytesRef> hits = new ArrayList<>(ranking.page().size());

@@ -87,10 +87,7 @@ public record SearchResult(
    */
   public JsonOut render(String cursorName, @Nullable String cursorId, Style style, Task task) {
     List<BytesRef> hits = page.hits();
-    long size = ENVELOPE_BYTES + (cursorId == null ? 0 : cursorId.length());
-    for (BytesRef hit : hits) {
-      size += hit.length + 1;
-    }
+    long size = ENVELOPE_BYTES + (cursorId == null ? 0 : cursorId.length()) + page.bytes();
     if (size > 1 << 16) {
       task.charge(size, "a search response");
     }

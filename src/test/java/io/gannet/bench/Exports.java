@@ -10,18 +10,22 @@ import java.util.Set;
 /** The rows that read a whole index again and again. Each request counts for a page. */
 record Exports(Timing timing, Corpus corpus) {
   private static final int PAGE = 1_000;
-  private static final int CONNECTIONS = 2;
   private static final String LAST_PAGE = "\"hits\":[]";
 
   void run() throws IOException, InterruptedException {
     String scroll = "scroll, " + corpus.name();
     if (timing.wants(Group.EXPORT + ": " + scroll)) {
       checkScroll(timing.engines().getFirst());
-      timing.alternate(Group.EXPORT, scroll, CONNECTIONS, PAGE, _ -> scroll());
+      timing.alternate(Group.EXPORT, scroll, 1, PAGE, _ -> scroll());
+    }
+    // These leave no core idle, so preparing a page early gains nothing.
+    String two = "two scrolls at once, " + corpus.name();
+    if (timing.wants(Group.EXPORT + ": " + two)) {
+      timing.alternate(Group.EXPORT, two, 2, PAGE, _ -> scroll());
     }
     String pointInTime = "point in time, " + corpus.name();
     if (timing.wants(Group.EXPORT + ": " + pointInTime)) {
-      timing.alternate(Group.EXPORT, pointInTime, CONNECTIONS, PAGE, this::pointInTime);
+      timing.alternate(Group.EXPORT, pointInTime, 1, PAGE, this::pointInTime);
     }
   }
 

@@ -15,6 +15,7 @@ import io.gannet.testing.TestCluster;
 import io.gannet.testing.TestNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -85,6 +86,49 @@ class CursorTest {
             .isEqualTo(search(node, path + "&size=1000", "{" + rest + "}").ids());
       }
     }
+  }
+
+  @Test
+  void pagesPreparedEarlyAreThoseThatTheClientAsksFor() {
+    Random random = new Random(1);
+    List<String> ids =
+        new ArrayList<>(List.of(id(search(node, "/logs/_search?scroll=1m&sort=n&size=100", "{}"))));
+    ids.add(id(next(0, ids.getFirst())));
+    String pit = node.post("/logs/_pit?keep_alive=1m").ok().path("id").asText();
+    int page = 1;
+    for (int step = 0; step < 60; step++) {
+      // Mostly the next page through the same node, but also a step back, or another node or query.
+      page =
+          page == 8 || random.nextInt(5) == 0
+              ? random.nextInt(1, page + 1)
+              : Math.min(page + 1, ids.size() - 1);
+      int via = random.nextInt(6) == 0 ? 1 : 0;
+      Reply scrolled = next(via, ids.get(page));
+      assertThat(scrolled.ids()).isEqualTo(range(100 * page + 100, 100 * page + 200));
+      if (page == ids.size() - 1) {
+        ids.add(id(scrolled));
+      }
+      int least = random.nextInt(5) == 0 ? 100 * page + 50 : 0;
+      String after = sortOf(pit, 100 * page - 1);
+      Reply searched =
+          search(
+              cluster.node(via),
+              "/_search",
+              "{'pit':{'id':'%s'},'size':100,'sort':'n','query':{'range':{'n':{'gte':%d}}},'search_after':%s}",
+              pit,
+              least,
+              after);
+      int start = Math.max(least, 100 * page);
+      assertThat(searched.ids()).isEqualTo(range(start, start + 100));
+    }
+    node.call("DELETE", "/_pit", "{\"id\":\"" + pit + "\"}").ok();
+  }
+
+  private static String sortOf(String pit, int rank) {
+    return search(node, "/_search", "{'pit':{'id':'%s'},'from':%d,'size':1,'sort':'n'}", pit, rank)
+        .ok()
+        .at("/hits/hits/0/sort")
+        .toString();
   }
 
   @Test

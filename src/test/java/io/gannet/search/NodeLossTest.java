@@ -41,6 +41,8 @@ class NodeLossTest {
         Reply first = victim.post("/safe/_search?scroll=5m", old + "}");
         exports.add(next(victim, first));
       }
+      Reply unanswered = victim.post("/safe/_search?scroll=5m", old + "}");
+      next(victim, unanswered).ok();
       Reply doomed = victim.get("/single/_search?scroll=5m");
       String pit = victim.post("/safe/_pit?keep_alive=5m").ok().path("id").asText();
       writing.set(false);
@@ -74,6 +76,9 @@ class NodeLossTest {
         }
         assertThat(ids).isEqualTo(range(50, COUNT));
       }
+      // As if the victim had died before its answer left.
+      assertThat(next(survivor, unanswered).ids()).isEqualTo(range(50, 100));
+      assertThat(next(frozen, unanswered).ids()).isEqualTo(range(100, 150));
       Reply pinned = survivor.post("/_search", old + json(",'from':550,'pit':{'id':'%s'}}", pit));
       assertThat(pinned.ids()).isEqualTo(range(550, COUNT));
       assertThat(next(survivor, doomed).status()).isIn(404, 503);

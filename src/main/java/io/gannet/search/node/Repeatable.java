@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Tells from its text whether a search gives the same answer on the same reader every time. It errs
  * towards no: the word "now" counts wherever it stands, since only a mapping says what is a date.
  */
-final class Repeatable {
+public final class Repeatable {
   private Repeatable() {}
 
   static boolean test(SearchJob job, ShardTarget target) {
@@ -24,7 +24,7 @@ final class Repeatable {
     return test(job.body()) && test(target.filter());
   }
 
-  private static boolean test(@Nullable JsonNode json) {
+  public static boolean test(@Nullable JsonNode json) {
     if (json == null) {
       return true;
     } else if (json.isTextual()) {

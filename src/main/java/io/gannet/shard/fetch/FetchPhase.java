@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.lucene.index.LeafReaderContext;
-import org.apache.lucene.index.ReaderUtil;
 import org.apache.lucene.util.BytesRef;
 
 /** Renders hits as finished JSON. Documents are read in index order, whatever their ranks. */
@@ -59,21 +58,37 @@ public final class FetchPhase {
   }
 
   List<BytesRef> render(TopHits hits) throws IOException {
+    if (hits.size() == 0) {
+      return List.of();
+    }
     List<LeafReaderContext> leaves = shard.getLeafContexts();
     BytesRef[] rendered = new BytesRef[hits.size()];
     JsonOut out = new JsonOut(Math.min(CHARGE_STEP, 640 * hits.size()));
     int[] ranks = hits.ranksByDoc();
+    LeafReaderContext leaf = leaves.getFirst();
+    int firstInBuffer = 0;
+    int leafEnd = leaf.reader().maxDoc();
     for (int i = 0; i < ranks.length; i++) {
       if (out.length() > CHARGE_STEP - 4096) {
         // A new buffer, since growing this one would copy all the hits so far.
         shard.task().charge(out.length(), "fetched hits");
-        out = new JsonOut(Math.min(CHARGE_STEP, 640 * (ranks.length - i)));
+        out =
+            new JsonOut(
+                (int)
+                    Math.min(
+                        CHARGE_STEP,
+                        (out.length() / (i - firstInBuffer) + 32L) * (ranks.length - i)));
+        firstInBuffer = i;
       }
       if (i % 64 == 63 || !steps.isEmpty()) {
         shard.task().check();
       }
+      while (hits.docs()[ranks[i]] >= leafEnd) {
+        leaf = leaves.get(leaf.ord + 1);
+        leafEnd = leaf.docBase + leaf.reader().maxDoc();
+      }
       int start = out.length();
-      write(out, hits, ranks[i], leaves);
+      write(out, hits, ranks[i], leaf);
       BytesRef hit = out.finish();
       hit.offset = start;
       hit.length -= start;
@@ -83,11 +98,10 @@ public final class FetchPhase {
     return Arrays.asList(rendered);
   }
 
-  private void write(JsonOut out, TopHits hits, int rank, List<LeafReaderContext> leaves)
+  private void write(JsonOut out, TopHits hits, int rank, LeafReaderContext leaf)
       throws IOException {
     int doc = hits.docs()[rank];
     boolean versions = spec.version() || spec.seqNoPrimaryTerm();
-    LeafReaderContext leaf = leaves.get(ReaderUtil.subIndex(doc, leaves));
     NestedObject nested = NestedObject.of(shard, leaf, doc);
     int root = nested == null ? doc : nested.root();
     StoredDocument stored = versions ? loader.load(root) : loader.loadWithoutVersions(root);

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class DocumentLoader {
   private final List<LeafReaderContext> contexts;
   private final @Nullable Leaf[] leaves;
+  private @Nullable Leaf last;
   private boolean overwrite;
 
   DocumentLoader(IndexReader reader) {
@@ -50,17 +51,22 @@ public final class DocumentLoader {
   }
 
   private Leaf leafOf(int doc) {
+    if (last != null && last.holds(doc)) {
+      return last;
+    }
     int index = ReaderUtil.subIndex(doc, contexts);
     Leaf leaf = leaves[index];
     if (leaf == null) {
       leaf = new Leaf(contexts.get(index));
       leaves[index] = leaf;
     }
+    last = leaf;
     return leaf;
   }
 
   private static final class Leaf {
     private final LeafReaderContext context;
+    private final int end;
     private @Nullable SourceReader sources;
     private @Nullable NumericDocValues versions;
     private @Nullable NumericDocValues seqNos;
@@ -68,6 +74,11 @@ public final class DocumentLoader {
 
     Leaf(LeafReaderContext context) {
       this.context = context;
+      end = context.docBase + context.reader().maxDoc();
+    }
+
+    boolean holds(int doc) {
+      return doc >= context.docBase && doc < end;
     }
 
     BytesRef envelope(int doc, boolean overwrite) throws IOException {
