@@ -176,6 +176,16 @@ class CommandsTest {
   }
 
   @Test
+  void aSpreadsheetsColumnsCanBeSearchedAndSortedByName() throws IOException {
+    assertThat(load("Sum (€),Sold to\n5,Ana\n250,Bo\n300,Cy\n").output())
+        .contains("'Sum\\ \\(€\\):value'");
+    assertThat(
+            run("search", "i" + indices, "Sum\\ \\(€\\):>100", "--sort", "Sold to:desc").output())
+        .containsSubsequence("Cy", "Bo", "2 of 2 hits");
+    assertThat(load("PK\3\4").output()).contains("save the sheet as CSV");
+  }
+
+  @Test
   void rejectedRowsGoToAFileWithTheirLineAndReason() throws IOException {
     assertThat(load("{\"n\":1}\n\n{\"n\":\"x\"}\n{\"n\":\n{\"n\":2}\n").exit()).isEqualTo(3);
     assertThat(rejects()).extracting(row -> row.path("line").asInt()).containsExactly(3, 4);

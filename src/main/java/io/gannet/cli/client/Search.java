@@ -1,8 +1,11 @@
 package io.gannet.cli.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.gannet.common.Json;
+import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,7 +63,7 @@ public final class Search extends ClientCommand {
       body.withArrayProperty("sort")
           .addObject()
           .put(
-              sort.replaceAll("(?i):(asc|desc)$", ""),
+              sortable(sort.replaceAll("(?i):(asc|desc)$", "")),
               sort.matches("(?i).*:desc") ? "desc" : "asc");
     }
     JsonNode found = server.call("POST", Server.segment(index) + "/_search", body).json();
@@ -88,6 +91,19 @@ public final class Search extends ClientCommand {
       return INCOMPLETE;
     }
     return 0;
+  }
+
+  /** Text cannot be sorted, but the copy that {@code load} and dynamic mapping give it can. */
+  private String sortable(String field) {
+    String copy = field + ".keyword";
+    JsonNode types =
+        server
+            .get(
+                Server.segment(index)
+                    + "/_field_caps?fields="
+                    + URLEncoder.encode(field + "," + copy, UTF_8))
+            .path("fields");
+    return types.path(field).has("text") && types.has(copy) ? copy : field;
   }
 
   private static Map<String, String> cells(JsonNode hit) {

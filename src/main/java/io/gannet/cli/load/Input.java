@@ -24,6 +24,7 @@ final class Input {
   private static final int BUFFER = 1 << 16;
   private static final byte[] BYTE_ORDER_MARK = "\ufeff".getBytes(UTF_8);
   private static final byte[] GZIP_MARK = {0x1f, (byte) 0x8b};
+  private static final byte[] ZIP_MARK = {'P', 'K', 3, 4};
 
   private final String name;
   private final Path path;
@@ -74,6 +75,10 @@ final class Input {
     FileChannel channel = FileChannel.open(path);
     reading = channel;
     InputStream bytes = new BufferedInputStream(Channels.newInputStream(channel));
+    if (startsWith(bytes, ZIP_MARK)) {
+      bytes.close();
+      throw failure("this is a workbook or a zip archive; save the sheet as CSV, or unpack it");
+    }
     return startsWith(bytes, GZIP_MARK) ? new GZIPInputStream(bytes, BUFFER) : bytes;
   }
 

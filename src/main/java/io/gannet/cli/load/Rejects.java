@@ -1,9 +1,9 @@
 package io.gannet.cli.load;
 
+import io.gannet.cli.client.CommandFailure;
 import io.gannet.common.Json;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -44,7 +44,9 @@ final class Rejects implements Closeable {
           .append('\n');
       count++;
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw new CommandFailure(
+          "cannot write rejected rows to %s (%s); name another file with --rejects"
+              .formatted(file, e));
     }
   }
 

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.apache.lucene.queryparser.classic.QueryParser;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
@@ -87,7 +88,7 @@ final class TableDocuments implements Documents {
       }
       shown.add(column.name + " (" + column.fieldType() + ")");
       if (column.spoiler != null) {
-        note("text, because of " + column.spoiler);
+        note(column.spoiler + " makes that column text");
       } else if (column.looksLikeDayNumbers()) {
         note(
             "["
@@ -96,6 +97,13 @@ final class TableDocuments implements Documents {
       }
     }
     note("header on line " + layout.header().line() + ": " + String.join(", ", shown));
+    columns.stream()
+        .map(column -> QueryParser.escape(column.name).replace(" ", "\\ "))
+        .filter(escaped -> escaped.contains("\\"))
+        .findFirst()
+        .ifPresent(
+            escaped ->
+                note("in a query, escape spaces and signs in a name: '" + escaped + ":value'"));
   }
 
   @Override
