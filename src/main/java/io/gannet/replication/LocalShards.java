@@ -46,15 +46,21 @@ public final class LocalShards implements Shards {
     if (stopped) {
       return;
     }
+    ClusterState before = state;
     state = current;
     if (ticks == null) {
       ticks = host.clock().repeat(TICK, this::tick);
       findLeftovers();
     }
-    for (ShardRouting routing : current.shardsOn(nodeId)) {
-      copy(routing.id());
+    for (String index : current.indicesChangedSince(before)) {
+      for (List<ShardRouting> shards : List.of(before.shards(index), current.shards(index))) {
+        for (ShardRouting routing : shards) {
+          if (routing.copyOn(nodeId) != null) {
+            direct(routing.id(), copy(routing.id()));
+          }
+        }
+      }
     }
-    copies.forEach(this::direct);
     copies.values().removeIf(LocalCopy::isRemoved);
   }
 

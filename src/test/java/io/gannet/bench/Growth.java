@@ -29,6 +29,8 @@ public final class Growth {
 
   public static void main(String[] args) throws Exception {
     Arguments options = new Arguments(USAGE, args);
+    NodeLoss.print();
+    System.out.println();
     Corpus events = Corpus.read(Path.of(options.text("--corpora")), "events");
     compare("shards", ShardGrowth::run, events, options);
     compare("documents", DocumentGrowth::run, events, options);

@@ -3,12 +3,15 @@ package io.gannet.bench;
 import java.io.IOException;
 import java.time.Duration;
 
-/** Daily indices of one shard and 100 events each. */
+/** Daily indices of one shard and 100 events each, in five segments. */
 final class ShardGrowth {
   private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
-  private static final int BULKS = 10;
-  private static final int EVENTS_PER_SHARD_AND_BULK = 10;
+  private static final int BULKS = 5;
+  private static final int EVENTS_PER_SHARD_AND_BULK = 20;
   private static final int IDLE_SECONDS = 20;
+
+  /** A shard watches its timers for two minutes after a write. */
+  private static final Duration REST = Duration.ofSeconds(125);
 
   private ShardGrowth() {}
 
@@ -19,19 +22,17 @@ final class ShardGrowth {
         "PUT",
         "/_cluster/settings",
         "{\"persistent\":{\"cluster.max_shards_per_node\":" + shards + "}}");
-    for (int round = 0; round < 2; round++) {
-      fillAndSearch(costs, events, warmUpShards);
-      for (int day = 0; day < warmUpShards; day++) {
-        node.ask("DELETE", "/day-" + day, "");
-      }
+    fillAndSearch(costs, events, warmUpShards);
+    for (int day = 0; day < warmUpShards; day++) {
+      node.ask("DELETE", "/day-" + day, "");
     }
     fillAndSearch(costs, events, shards);
     node.ask("POST", "/_flush", "");
-    node.awaitQuiet();
+    Thread.sleep(REST);
     long idle = costs.cpuNanos(() -> Thread.sleep(Duration.ofSeconds(IDLE_SECONDS)));
     costs.figures().put("idle, CPU ms a second", idle / 1e6 / IDLE_SECONDS);
     Census census = costs.census();
-    costs.figures().put("live heap, MB", census.heapMegabytes());
+    costs.figures().put("live heap at rest, MB", census.heapMegabytes());
     costs.figures().put("threads", (double) census.threads());
     costs.figures().put("open files", (double) census.files());
     costs.figures().put("mapped files", (double) census.mappedFiles());

@@ -7,6 +7,7 @@ import io.gannet.cluster.state.Member;
 import io.gannet.cluster.state.ShardRouting;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -38,8 +39,9 @@ public final class Allocator {
   /** The first moment after the given one when a wait ends, or {@code Long.MAX_VALUE}. */
   public static long nextDeadline(ClusterState state, long afterMillis) {
     long next = Long.MAX_VALUE;
-    for (IndexMetadata index : state.indices()) {
-      for (ShardRouting shard : state.shards(index.name())) {
+    for (int i = 0; i < state.indices().size(); i++) {
+      IndexMetadata index = state.indices().get(i);
+      for (ShardRouting shard : state.routing().get(i)) {
         for (Copy copy : shard.copies()) {
           long deadline = copy.isOffline() ? Waits.endMillis(state, index, copy) : Long.MIN_VALUE;
           if (deadline > afterMillis) {
@@ -70,8 +72,8 @@ public final class Allocator {
 
   private static Set<String> nodesWithCopies(ClusterState state) {
     Set<String> nodeIds = new HashSet<>();
-    for (IndexMetadata index : state.indices()) {
-      for (ShardRouting shard : state.shards(index.name())) {
+    for (List<ShardRouting> shards : state.routing()) {
+      for (ShardRouting shard : shards) {
         shard.copies().forEach(copy -> nodeIds.add(copy.nodeId()));
       }
     }

@@ -3,7 +3,6 @@ package io.gannet.cluster.allocation;
 import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.Copy;
 import io.gannet.cluster.state.Ids;
-import io.gannet.cluster.state.IndexMetadata;
 import io.gannet.cluster.state.Member;
 import io.gannet.cluster.state.ShardRouting;
 import java.util.ArrayList;
@@ -44,9 +43,9 @@ final class Layout {
       hostsById.put(host.id(), host);
     }
     this.hasZones = hosts.stream().anyMatch(host -> !host.zone.isEmpty());
-    for (IndexMetadata metadata : state.indices()) {
-      IndexLayout index = new IndexLayout(metadata, hosts.size());
-      for (ShardRouting shard : state.shards(metadata.name())) {
+    for (int i = 0; i < state.indices().size(); i++) {
+      IndexLayout index = new IndexLayout(state.indices().get(i), hosts.size());
+      for (ShardRouting shard : state.routing().get(i)) {
         Slot slot = new Slot(index, shard);
         index.slots.add(slot);
         slots.add(slot);

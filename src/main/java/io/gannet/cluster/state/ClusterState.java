@@ -4,15 +4,14 @@ import io.gannet.common.GannetException;
 import io.gannet.common.ShardId;
 import io.gannet.query.QueryLimits;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +27,8 @@ public final class ClusterState {
           ClusterSettings.DEFAULTS,
           Templates.NONE,
           Entries.NONE,
-          new Catalog(new TreeMap<>()),
-          Map.of());
+          Catalog.EMPTY,
+          List.of());
 
   private final long version;
   private final String clusterUuid;
@@ -38,7 +37,10 @@ public final class ClusterState {
   private final Templates templates;
   private final Entries entries;
   private final Catalog catalog;
-  private final Map<String, List<ShardRouting>> routing;
+
+  /** The shards of each index, in the order of the catalog. */
+  private final List<List<ShardRouting>> routing;
+
   private final Map<String, NodeInfo> nodes;
   private final boolean anyFlooded;
 
@@ -50,7 +52,7 @@ public final class ClusterState {
       Templates templates,
       Entries entries,
       Catalog catalog,
-      Map<String, List<ShardRouting>> routing) {
+      List<List<ShardRouting>> routing) {
     this.version = version;
     this.clusterUuid = clusterUuid;
     this.members = members;
@@ -127,13 +129,41 @@ public final class ClusterState {
   }
 
   /** In order of name. */
-  public Collection<IndexMetadata> indices() {
-    return catalog.indices.values();
+  public List<IndexMetadata> indices() {
+    return catalog.indices;
+  }
+
+  /** The shards of each of the {@link #indices}, in the same order. */
+  public List<List<ShardRouting>> routing() {
+    return routing;
+  }
+
+  /** In order, the indices that were made or deleted, or whose metadata or shards have changed. */
+  @SuppressWarnings("ReferenceEquality")
+  public List<String> indicesChangedSince(ClusterState before) {
+    List<String> changed = new ArrayList<>();
+    String[] now = catalog.names;
+    String[] then = before.catalog.names;
+    for (int i = 0, j = 0; i < now.length || j < then.length; ) {
+      int order =
+          i == now.length
+              ? 1
+              : j == then.length ? -1 : now[i] == then[j] ? 0 : now[i].compareTo(then[j]);
+      if (order != 0
+          || indices().get(i) != before.indices().get(j)
+          || routing.get(i) != before.routing.get(j)) {
+        changed.add(order > 0 ? then[j] : now[i]);
+      }
+      i += order <= 0 ? 1 : 0;
+      j += order >= 0 ? 1 : 0;
+    }
+    return changed;
   }
 
   /** The index of exactly this name. {@link IndexResolver} also knows aliases and patterns. */
   public @Nullable IndexMetadata index(String name) {
-    return catalog.indices.get(name);
+    int position = catalog.position(name);
+    return position < 0 ? null : catalog.indices.get(position);
   }
 
   /** A shard's index; null if it was deleted, even if another has taken its name. */
@@ -164,7 +194,8 @@ public final class ClusterState {
 
   /** An index's shards by number; empty if there is no such index. */
   public List<ShardRouting> shards(String index) {
-    return routing.getOrDefault(index, List.of());
+    int position = catalog.position(index);
+    return position < 0 ? List.of() : routing.get(position);
   }
 
   public @Nullable ShardRouting shard(ShardId id) {
@@ -177,8 +208,8 @@ public final class ClusterState {
   /** The shards that have a copy on a node, in any state. This looks at every shard. */
   public List<ShardRouting> shardsOn(String nodeId) {
     List<ShardRouting> found = new ArrayList<>();
-    for (String index : catalog.indices.keySet()) {
-      for (ShardRouting shard : shards(index)) {
+    for (List<ShardRouting> shards : routing) {
+      for (ShardRouting shard : shards) {
         if (shard.copyOn(nodeId) != null) {
           found.add(shard);
         }
@@ -233,18 +264,30 @@ public final class ClusterState {
 
   /** Updates indices, or adds them with their shards unassigned. */
   public ClusterState withIndices(Collection<IndexMetadata> changed) {
-    SortedMap<String, IndexMetadata> indices = new TreeMap<>(catalog.indices);
-    Map<String, List<ShardRouting>> table = new HashMap<>(routing);
+    List<String> names = new ArrayList<>(Arrays.asList(catalog.names));
+    List<IndexMetadata> indices = new ArrayList<>(catalog.indices);
+    List<List<ShardRouting>> table = new ArrayList<>(routing);
+    boolean aliased = false;
     for (IndexMetadata index : changed) {
-      if (indices.put(index.name(), index) == null) {
+      aliased |= !index.aliases().isEmpty();
+      int position = Collections.binarySearch(names, index.name());
+      if (position >= 0) {
+        aliased |= !indices.set(position, index).aliases().isEmpty();
+      } else {
         List<ShardRouting> shards = new ArrayList<>();
         for (int i = 0; i < index.numberOfShards(); i++) {
           shards.add(ShardRouting.unassigned(index.shardId(i)));
         }
-        table.put(index.name(), List.copyOf(shards));
+        names.add(~position, index.name());
+        indices.add(~position, index);
+        table.add(~position, List.copyOf(shards));
       }
     }
-    return with(new Catalog(indices), table);
+    Catalog next = new Catalog(names, indices);
+    if (!aliased) {
+      next.keepAliasesOf(catalog);
+    }
+    return with(next, table);
   }
 
   public ClusterState withShards(Collection<ShardRouting> changed) {
@@ -254,17 +297,24 @@ public final class ClusterState {
           .computeIfAbsent(shard.id().index(), index -> new ArrayList<>(shards(index)))
           .set(shard.id().shard(), shard);
     }
-    Map<String, List<ShardRouting>> table = new HashMap<>(routing);
-    edited.forEach((index, shards) -> table.put(index, List.copyOf(shards)));
+    List<List<ShardRouting>> table = new ArrayList<>(routing);
+    edited.forEach((index, shards) -> table.set(catalog.position(index), List.copyOf(shards)));
     return with(catalog, table);
   }
 
-  ClusterState withoutIndices(Collection<String> names) {
-    SortedMap<String, IndexMetadata> indices = new TreeMap<>(catalog.indices);
-    Map<String, List<ShardRouting>> table = new HashMap<>(routing);
-    indices.keySet().removeAll(Set.copyOf(names));
-    names.forEach(table::remove);
-    return with(new Catalog(indices), table);
+  ClusterState withoutIndices(Collection<String> deleted) {
+    List<String> names = new ArrayList<>(Arrays.asList(catalog.names));
+    List<IndexMetadata> indices = new ArrayList<>(catalog.indices);
+    List<List<ShardRouting>> table = new ArrayList<>(routing);
+    for (String name : deleted) {
+      int position = Collections.binarySearch(names, name);
+      if (position >= 0) {
+        names.remove(position);
+        indices.remove(position);
+        table.remove(position);
+      }
+    }
+    return with(new Catalog(names, indices), table);
   }
 
   ClusterState withMember(Member member) {
@@ -293,8 +343,15 @@ public final class ClusterState {
         newVersion, uuid, members, settings, templates, entries, catalog, routing);
   }
 
-  private ClusterState with(Catalog indices, Map<String, List<ShardRouting>> table) {
+  private ClusterState with(Catalog indices, List<List<ShardRouting>> table) {
     return new ClusterState(
-        version + 1, clusterUuid, members, settings, templates, entries, indices, table);
+        version + 1,
+        clusterUuid,
+        members,
+        settings,
+        templates,
+        entries,
+        indices,
+        Collections.unmodifiableList(table));
   }
 }

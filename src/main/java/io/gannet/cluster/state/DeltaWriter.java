@@ -42,22 +42,20 @@ final class DeltaWriter {
       list(after.entries().since(before.entries()), this::entry);
     }
     List<String> deleted = new ArrayList<>();
-    for (IndexMetadata index : before.indices()) {
-      if (after.index(index.shardId(0)) == null) {
-        deleted.add(index.name());
-      }
-    }
     List<IndexMetadata> indices = new ArrayList<>();
     List<ShardRouting> shards = new ArrayList<>();
-    for (IndexMetadata index : after.indices()) {
-      if (index != before.index(index.name())) {
+    for (String name : after.indicesChangedSince(before)) {
+      IndexMetadata old = before.index(name);
+      IndexMetadata index = after.index(name);
+      if (old != null && after.index(old.shardId(0)) == null) {
+        deleted.add(name);
+      }
+      if (index != null && index != old) {
         indices.add(index);
       }
-      if (after.shards(index.name()) != before.shards(index.name())) {
-        for (ShardRouting shard : after.shards(index.name())) {
-          if (shard != before.shard(shard.id())) {
-            shards.add(shard);
-          }
+      for (ShardRouting shard : after.shards(name)) {
+        if (shard != before.shard(shard.id())) {
+          shards.add(shard);
         }
       }
     }

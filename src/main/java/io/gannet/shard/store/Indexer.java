@@ -23,7 +23,6 @@ import org.apache.lucene.index.MergePolicy;
 import org.apache.lucene.index.SegmentCommitInfo;
 import org.apache.lucene.index.SegmentReader;
 import org.apache.lucene.index.StandardDirectoryReader;
-import org.apache.lucene.index.TieredMergePolicy;
 import org.apache.lucene.search.Sort;
 import org.apache.lucene.store.AlreadyClosedException;
 import org.apache.lucene.util.IOFunction;
@@ -109,16 +108,13 @@ final class Indexer implements Closeable {
   }
 
   private IndexWriterConfig config() {
-    var policy = new TieredMergePolicy();
-    policy.setNoCFSRatio(0);
     var config = new IndexWriterConfig();
     config.setOpenMode(IndexWriterConfig.OpenMode.APPEND);
     config.setCodec(codec);
-    config.setUseCompoundFile(false);
     config.setCommitOnClose(false);
     config.setIndexDeletionPolicy(new KeepNoCommit());
     config.setRAMBufferSizeMB(IndexingBuffers.MOST_MEGABYTES_PER_WRITER);
-    config.setMergePolicy(policy);
+    config.setMergePolicy(new SegmentPolicy());
     config.setMergeScheduler(new Merges());
     config.setMergedSegmentWarmer(this::precopy);
     // A refresh waits for no merge, and no write waits for a refresh.
@@ -220,6 +216,7 @@ final class Indexer implements Closeable {
   private <T> T use(IOFunction<IndexWriter, T> action) throws IOException {
     IndexWriter open = writer();
     try {
+      open.getConfig().setUseCompoundFile(SegmentPolicy.packsSegments());
       return action.apply(open);
     } catch (IOException | RuntimeException e) {
       // What closed the writer says whether the disk is full or the copy damaged.

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.Command;
 import io.gannet.cluster.state.Copy;
 import io.gannet.cluster.state.DiskUse;
 import io.gannet.cluster.state.NodeInfo;
 import io.gannet.cluster.state.Role;
 import io.gannet.cluster.state.ShardRouting;
+import io.gannet.cluster.state.StateFormat;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -207,7 +209,12 @@ class AllocatorTest {
     for (int i = 0; i < 20; i++) {
       cluster.create("index-" + i, 500, 1);
     }
-    cluster.settle().leave("n7");
+    ClusterState before = cluster.settle().state();
+    cluster.leave("n7");
+    assertThat(cluster.shards()).allMatch(ShardRouting::hasStartedPrimary);
+    assertThat(StateFormat.delta(before, cluster.state()).length)
+        .as("the change holds only the lost node's fiftieth of the copies")
+        .isLessThan(StateFormat.write(before).length / 15);
     cluster.pass(60_000);
     assertThat(spread(cluster.settle().copiesByNode())).isLessThanOrEqualTo(1);
     assertThat(cluster.shards()).allMatch(shard -> shard.startedCopies().size() == 2);

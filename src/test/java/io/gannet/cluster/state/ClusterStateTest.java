@@ -3,12 +3,18 @@ package io.gannet.cluster.state;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.cluster.allocation.ModelCluster;
 import io.gannet.common.Json;
 import io.gannet.common.Units;
 import io.gannet.security.Identity;
 import io.gannet.security.Privilege;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 
 class ClusterStateTest {
@@ -27,6 +33,46 @@ class ClusterStateTest {
         .containsExactly(8, 5, 1, 0, 11, 3, 11, 6, 7, 8, 3, 2);
     assertThat(shardsOf("{\"number_of_shards\":6,\"number_of_routing_shards\":6}"))
         .containsExactly(5, 3, 0, 2, 0, 3, 3, 0, 1, 1, 4, 4);
+  }
+
+  @Test
+  void changesAreFoundAndReplayedFromAnyEarlierState() {
+    Random random = new Random(1);
+    NavigableMap<String, Boolean> aliasedByName = new TreeMap<>();
+    Set<String> touched = new TreeSet<>();
+    ModelCluster lone = new ModelCluster(1);
+    ClusterState before = lone.state();
+    for (int step = 0; step < 400; step++) {
+      String name = "i" + random.nextInt(30);
+      if (aliasedByName.remove(name) != null) {
+        lone.submit(
+            new Command.DeleteIndices(
+                List.of(Command.IndexRef.of(lone.state().requireIndex(name)))));
+      } else {
+        boolean aliased = random.nextInt(4) == 0;
+        aliasedByName.put(name, aliased);
+        JsonNode body = Json.parse(aliased ? "{\"aliases\":{\"some\":{}}}" : "{}");
+        lone.submit(new Command.CreateIndex(name, "uuid" + step, body, false));
+      }
+      ClusterState after = lone.settle().state();
+      if (before.index(name) == null && after.index(name) == null) {
+        touched.remove(name);
+      } else {
+        touched.add(name);
+      }
+      assertThat(after.indicesChangedSince(before)).containsExactlyElementsOf(touched);
+      ClusterState replayed = StateFormat.apply(before, StateFormat.delta(before, after));
+      assertThat(replayed.routing()).isEqualTo(after.routing());
+      assertThat(replayed.indices().stream().map(IndexMetadata::name))
+          .containsExactlyElementsOf(aliasedByName.keySet());
+      assertThat(after.aliases().getOrDefault("some", List.of()).stream().map(IndexMetadata::name))
+          .containsExactlyElementsOf(
+              aliasedByName.keySet().stream().filter(aliasedByName::get).toList());
+      if (random.nextInt(10) == 0) {
+        before = after;
+        touched.clear();
+      }
+    }
   }
 
   @Test
