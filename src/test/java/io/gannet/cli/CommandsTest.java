@@ -273,6 +273,12 @@ class CommandsTest {
     List<String> lines = Files.readAllLines(plain);
     assertThat(load(String.join("\n", lines.subList(0, 10))).output())
         .contains("holds 9 of its 2501");
+    assertThat(
+            load("{\"documents\": 1, \"gannet_export\": 1, \"settings\": {}, \"mappings\": {}}\n"
+                    + lines.get(1))
+                .output())
+        .contains("Loaded 1 doc")
+        .doesNotContain("rejected");
     assertThat(load(lines.getFirst().replace("export\":1", "export\":2")).output())
         .contains("format version 2");
   }

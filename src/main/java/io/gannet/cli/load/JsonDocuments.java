@@ -48,7 +48,8 @@ final class JsonDocuments implements Documents {
     this.idField = idField;
     // Lines that end in a lone carriage return are one line to the server.
     oneALine = isOneALine(start) && (start.contains("\n") || !start.contains("\r"));
-    if (start.startsWith("{\"" + Export.MARK + "\"")) {
+    if (start.startsWith("{")
+        && start.lines().findFirst().orElseThrow().contains("\"" + Export.MARK + "\":")) {
       try (BufferedReader text = input.open()) {
         exportHeader =
             Json.parse(text.lines().filter(line -> !line.isBlank()).findFirst().orElseThrow());
