@@ -27,7 +27,7 @@ public final class ScoringQuery extends Query {
   static final float NO_MINIMUM = Float.NEGATIVE_INFINITY;
 
   /** Enough that a conjunction tries all its other clauses first. */
-  private static final float MATCH_COST = 1000;
+  static final float MATCH_COST = 1000;
 
   /** What the new score makes of the query's own, and what a boost therefore multiplies. */
   enum Input {

@@ -6,8 +6,7 @@ import io.gannet.common.Options;
 import io.gannet.script.DocumentScript;
 import io.gannet.script.Script;
 import java.io.IOException;
-import org.apache.lucene.search.ConstantScoreQuery;
-import org.apache.lucene.search.MatchAllDocsQuery;
+import org.apache.lucene.queries.function.FunctionMatchQuery;
 import org.apache.lucene.util.Bits;
 import org.jspecify.annotations.Nullable;
 
@@ -36,17 +35,8 @@ record ScriptScore(Query query, Script script, float minimum) implements Query {
                 return (doc, _) ->
                     (live == null || live.get(doc)) && runner.runAsBoolean(doc) ? 1 : 0;
               };
-          // A boost must not reach the score that is held against the minimum.
-          return new ConstantScoreQuery(
-              new ScoringQuery(
-                  MatchAllDocsQuery.INSTANCE,
-                  new ScoringQuery.Rule(
-                      "script",
-                      passes,
-                      ScoringQuery.Input.REPLACED,
-                      1,
-                      _ -> null,
-                      context.task())));
+          return new FunctionMatchQuery(
+              new ScoringValues(passes), passed -> passed > 0, ScoringQuery.MATCH_COST);
         },
         options);
   }

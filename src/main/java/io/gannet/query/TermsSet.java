@@ -9,14 +9,9 @@ import io.gannet.script.Script;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.sandbox.search.CoveringQuery;
 import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.BooleanQuery;
-import org.apache.lucene.search.DoubleValues;
-import org.apache.lucene.search.IndexSearcher;
-import org.apache.lucene.search.LongValuesSource;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code terms_set} query: matches where as many of the terms occur as the document asks for.
@@ -76,7 +71,7 @@ record TermsSet(List<Object> terms, Scoring.Unbound required, boolean sameForAll
         terms.stream().map(term -> type.termQuery(term, context.nowMillis())).toList();
     Scoring counts = required.bind(context);
     if (!sameForAll || context.reader().leaves().isEmpty()) {
-      return new CoveringQuery(queries, new Counts(counts));
+      return new CoveringQuery(queries, new ScoringValues(counts).toLongValuesSource());
     }
     // Knowing the number, Lucene can pass over the documents that have only the commonest terms.
     double count = counts.open(context.reader().leaves().getFirst()).of(0, 0);
@@ -86,63 +81,5 @@ record TermsSet(List<Object> terms, Scoring.Unbound required, boolean sameForAll
         .setMinimumNumberShouldMatch(
             Double.isNaN(count) ? Integer.MAX_VALUE : Math.max(1, (int) count))
         .build();
-  }
-
-  private static final class Counts extends LongValuesSource {
-    private final Scoring counts;
-
-    Counts(Scoring counts) {
-      this.counts = counts;
-    }
-
-    @Override
-    public org.apache.lucene.search.LongValues getValues(
-        LeafReaderContext leaf, @Nullable DoubleValues scores) throws IOException {
-      Scoring.Leaf values = counts.open(leaf);
-      return new org.apache.lucene.search.LongValues() {
-        private double count;
-
-        @Override
-        public boolean advanceExact(int doc) throws IOException {
-          count = values.of(doc, 0);
-          return !Double.isNaN(count);
-        }
-
-        @Override
-        public long longValue() {
-          return (long) count;
-        }
-      };
-    }
-
-    @Override
-    public boolean needsScores() {
-      return false;
-    }
-
-    @Override
-    public LongValuesSource rewrite(IndexSearcher searcher) {
-      return this;
-    }
-
-    @Override
-    public boolean isCacheable(LeafReaderContext leaf) {
-      return false;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Counts that && counts.equals(that.counts);
-    }
-
-    @Override
-    public int hashCode() {
-      return counts.hashCode();
-    }
-
-    @Override
-    public String toString() {
-      return "per document";
-    }
   }
 }

@@ -25,6 +25,9 @@ public final class DocumentScript {
   /** Counted in effort, not documents, since one document may take a million turns of a loop. */
   private static final long EFFORT_BETWEEN_CHECKS = 1024;
 
+  /** A script with long loops is worth compiling after fewer documents. */
+  private static final long EFFORT_OF_A_RUN = 32;
+
   private final Program program;
   private final Frame frame;
   private final Document document;
@@ -120,7 +123,7 @@ public final class DocumentScript {
       check.run();
     }
     document.moveTo(doc);
-    if (mayCompile && program.variants().countRuns(1)) {
+    if (mayCompile && program.variants().countRuns(1 + (int) (frame.effort() / EFFORT_OF_A_RUN))) {
       mayCompile = false;
       setVariables(0, null);
       compiled = program.variants().bind(frame);

@@ -119,6 +119,9 @@ interface Expression {
     public @Nullable Object apply(Frame frame, @Nullable Object[] values) {
       Object owner = values[0];
       frame.offset = offset;
+      if (owner instanceof FieldValues field && name.equals("value")) {
+        return field.getValue();
+      }
       return owner == null || owner instanceof Document || owner instanceof Map || getter == null
           ? Elements.get(frame, owner, name)
           : getter.call(frame, values);

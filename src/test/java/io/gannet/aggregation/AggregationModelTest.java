@@ -9,9 +9,14 @@ import io.gannet.aggregation.Model.Doc;
 import io.gannet.testing.Documents;
 import io.gannet.testing.TestCluster;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -109,6 +114,66 @@ class AggregationModelTest {
     cluster.node(0).post("/paged/_refresh").ok();
     compare("paged", docs, 1000, 45, 2);
     compare("paged", withoutSome("paged", docs), 2000, 15, 2);
+  }
+
+  @Test
+  void manyTermsAmongFewOrAllDocumentsAfterTheExtremesAreDeleted() {
+    Random random = new Random(4);
+    int[] users = random.ints(30_000, 0, 40_000).toArray();
+    Documents.create(cluster.node(0), "visits", 1, "'user':{'type':'keyword'},'n':{'type':'long'}");
+    List<String> sources =
+        IntStream.range(0, users.length)
+            .mapToObj(n -> "{'user':'u%d','n':%d}".formatted(users[n], n))
+            .toList();
+    Documents.add(cluster.node(0), "visits", 0, sources.subList(0, 20_000));
+    Documents.add(cluster.node(0), "visits", 20_000, sources.subList(20_000, users.length));
+    IntPredicate deleted = n -> n < 300 || n > 29_500 || n % 11 == 0;
+    Documents.bulk(
+        cluster.node(0),
+        "visits",
+        IntStream.range(0, users.length)
+            .filter(deleted)
+            .mapToObj("{'delete':{'_id':'%d'}}\n"::formatted)
+            .collect(Collectors.joining()));
+    for (int limit : List.of(600, 25_000, 30_000)) {
+      int[] live = IntStream.range(0, limit).filter(deleted.negate()).toArray();
+      Map<String, Long> counts =
+          IntStream.of(live)
+              .boxed()
+              .collect(
+                  Collectors.groupingBy(n -> "u" + users[n], TreeMap::new, Collectors.counting()));
+      var top =
+          counts.entrySet().stream()
+              .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+              .limit(10)
+              .map(each -> Map.of("key", each.getKey(), "doc_count", each.getValue()))
+              .toList();
+      var last =
+          counts.keySet().stream()
+              .sorted(Comparator.reverseOrder())
+              .limit(10)
+              .map(key -> Map.of("key", key, "doc_count", counts.get(key)))
+              .toList();
+      Map.of(
+              "{'cardinality':{'field':'user','precision_threshold':40000}}",
+                  Map.of("value", counts.size()),
+              "{'terms':{'field':'user'}}",
+                  Map.of(
+                      "buckets",
+                      top,
+                      "sum_other_doc_count",
+                      live.length
+                          - top.stream().mapToLong(bucket -> (Long) bucket.get("doc_count")).sum()),
+              "{'terms':{'field':'user','order':{'_key':'desc'}}}", Map.of("buckets", last),
+              "{'min':{'field':'n'}}", Map.of("value", live[0]),
+              "{'max':{'field':'n'}}", Map.of("value", live[live.length - 1]))
+          .forEach(
+              (json, expected) ->
+                  assertHolds(
+                      search(0, "/visits/_search", "{'range':{'n':{'lt':" + limit + "}}}", json),
+                      expected,
+                      limit + json));
+    }
   }
 
   @Test

@@ -98,6 +98,9 @@ class CancellationTest {
   private static boolean isAScriptLooping() {
     return Thread.getAllStackTraces().values().stream()
         .flatMap(Arrays::stream)
-        .anyMatch(frame -> frame.getClassName().equals("io.gannet.script.Loops"));
+        .anyMatch(
+            frame ->
+                frame.getClassName().startsWith("io.gannet.script.")
+                    && frame.getMethodName().startsWith("run"));
   }
 }

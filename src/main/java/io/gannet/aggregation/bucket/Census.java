@@ -15,7 +15,7 @@ record Census(Groups groups, long documents) {
 
   static Census of(AggregationContext context, List<ValueSource> sources, Query query)
       throws IOException {
-    Groups groups = new Groups(context, sources, 1, true);
+    Groups groups = context.beyondMatches(() -> new Groups(context, sources, 1, true));
     return new Census(groups, new SidePass(groups::add, groups::addWhole).run(context, query));
   }
 

@@ -32,6 +32,10 @@ public record Global(Level children) implements SingleBucket {
 
   @Override
   public Aggregator aggregator(AggregationContext shard, int owners) throws IOException {
+    return shard.beyondMatches(() -> collecting(shard, owners));
+  }
+
+  private Aggregator collecting(AggregationContext shard, int owners) throws IOException {
     return new SingleBucketAggregator(shard, children, owners) {
       @Override
       public void collect(Block block) {}

@@ -149,6 +149,11 @@ final class Groups {
     return Arrays.copyOf(buckets, count);
   }
 
+  /** Whether {@link #bucketsOf} lists buckets in the order of their keys. */
+  boolean listsByKey() {
+    return indexes.length == 1 && last.isArithmetic() && sources.getFirst().isOrdered();
+  }
+
   /** For each of these owners, its buckets that have documents. */
   int[][] bucketsOf(int[] owners) {
     if (indexes.length == 1 && last.isArithmetic()) {

@@ -57,7 +57,7 @@ final class SignificantTermsAggregator extends GroupingAggregator {
   @Override
   public boolean collectWhole(LeafReaderContext segment) throws IOException {
     boolean done = super.collectWhole(segment);
-    subsets.add(0, done ? segment.reader().maxDoc() : 0);
+    subsets.add(0, done ? segment.reader().numDocs() : 0);
     return done;
   }
 

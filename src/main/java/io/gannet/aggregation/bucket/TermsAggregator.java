@@ -55,7 +55,7 @@ final class TermsAggregator extends GroupingAggregator {
           frequent[count++] = bucket;
         }
       }
-      int[] best = Best.of(frequent, count, thresholds.shardSize(), order);
+      int[] best = best(frequent, count, order);
       for (int bucket : best) {
         otherDocs[i] -= groups.index().count(bucket);
       }
@@ -71,6 +71,20 @@ final class TermsAggregator extends GroupingAggregator {
       found[i] = new Terms.Found(styles, buckets, otherDocs[i], error, 1);
     }
     return found;
+  }
+
+  /** The buckets to return. If some are left out for their count, the worst kept comes last. */
+  private int[] best(int[] buckets, int count, IntBinaryOperator order) {
+    int wanted = thresholds.shardSize();
+    if (count < wanted) {
+      return Arrays.copyOf(buckets, count);
+    } else if (terms.order().startsWithKey()
+        && groups.listsByKey()
+        && thresholds.minDocCount() > 0) {
+      int from = terms.order().criteria().getFirst().ascending() ? 0 : count - wanted;
+      return Arrays.copyOfRange(buckets, from, from + wanted);
+    }
+    return Best.of(buckets, count, wanted, order);
   }
 
   /** The most documents that a term which is not among the best can have here. */

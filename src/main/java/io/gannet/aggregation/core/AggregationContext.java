@@ -4,9 +4,17 @@ import io.gannet.query.QueryContext;
 import io.gannet.query.column.Column;
 import io.gannet.query.column.ColumnCache;
 import io.gannet.task.Task;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
+import org.apache.lucene.search.ScoreMode;
+import org.apache.lucene.search.ScorerSupplier;
+import org.apache.lucene.search.Weight;
 import org.apache.lucene.util.ArrayUtil;
+import org.apache.lucene.util.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What aggregators may use of one shard, and the account of their memory. For one thread. */
@@ -16,6 +24,7 @@ public final class AggregationContext {
   private static final long CHARGE_STEP = 64 << 10;
 
   private final QueryContext queries;
+  private final Query aggregated;
   private final Query everything;
   private final ColumnCache columns;
   private final HitLoader hits;
@@ -24,14 +33,21 @@ public final class AggregationContext {
   private long working;
   private long results;
   private float[] scores = {};
+  private long expectedMatches = -1;
 
   /**
    * @param everything the documents that the search could see without its query: those that pass
    *     the alias's filter and are not nested
    */
   public AggregationContext(
-      QueryContext queries, Query everything, ColumnCache columns, HitLoader hits, Task task) {
+      QueryContext queries,
+      Query aggregated,
+      Query everything,
+      ColumnCache columns,
+      HitLoader hits,
+      Task task) {
     this.queries = queries;
+    this.aggregated = aggregated;
     this.everything = everything;
     this.columns = columns;
     this.hits = hits;
@@ -45,6 +61,37 @@ public final class AggregationContext {
   /** All that the search could see: whole documents, or given a path, its nested objects. */
   public Query everything(String nestedPath) {
     return nestedPath.isEmpty() ? everything : queries.mapping().nestedDocuments(nestedPath);
+  }
+
+  /** Roughly how many documents the aggregators that are made now will be given. */
+  long expectedMatches() {
+    if (expectedMatches < 0) {
+      try {
+        IndexSearcher searcher = queries.searcher();
+        Weight weight =
+            searcher.createWeight(searcher.rewrite(aggregated), ScoreMode.COMPLETE_NO_SCORES, 1);
+        expectedMatches = 0;
+        for (LeafReaderContext segment : queries.reader().leaves()) {
+          ScorerSupplier matches = weight.scorerSupplier(segment);
+          expectedMatches +=
+              matches == null ? 0 : Math.min(matches.cost(), segment.reader().maxDoc());
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return expectedMatches;
+  }
+
+  /** Makes aggregators that will be given other documents than the query's matches. */
+  public <T> T beyondMatches(IOSupplier<T> making) throws IOException {
+    long before = expectedMatches;
+    expectedMatches = queries.reader().maxDoc();
+    try {
+      return making.get();
+    } finally {
+      expectedMatches = before;
+    }
   }
 
   public ColumnCache columns() {

@@ -17,7 +17,7 @@ public interface Aggregator {
   void collect(Block block) throws IOException;
 
   /**
-   * Offers all the documents of a segment, none deleted, to owner 0.
+   * Offers all the live documents of a segment to owner 0.
    *
    * @return true if index statistics were enough, so that no block of that segment is wanted
    */

@@ -50,11 +50,11 @@ public final class BlockCollector implements Collector {
     Weight weight = searcher.createWeight(rewritten, scoreMode(), 1);
     RangeScan range = needsScores ? null : RangeScan.of(context, rewritten);
     for (LeafReaderContext segment : searcher.getIndexReader().leaves()) {
-      boolean intact = !needsScores && !segment.reader().hasDeletions();
-      List<RangeScan.Stretch> stretches = intact && range != null ? range.plan(segment) : null;
+
+      List<RangeScan.Stretch> stretches = range != null ? range.plan(segment) : null;
       if (range != null && stretches != null) {
         runRange(range, stretches, segment);
-      } else if (intact && weight.count(segment) == segment.reader().maxDoc()) {
+      } else if (!needsScores && weight.count(segment) == segment.reader().numDocs()) {
         runWhole(segment);
       } else {
         runScorer(weight.bulkScorer(segment), segment);
@@ -85,9 +85,9 @@ public final class BlockCollector implements Collector {
       runWhole(segment);
       return;
     }
-    LeafCollector leaf = getLeafCollector(segment);
+    Leaf leaf = open(segment);
     for (RangeScan.Stretch stretch : stretches) {
-      range.collect(segment, stretch, leaf);
+      range.collect(segment, stretch, leaf::collectLive);
     }
   }
 
@@ -100,11 +100,11 @@ public final class BlockCollector implements Collector {
       }
     }
     if (wanting.isEmpty()) {
-      matches += segment.reader().maxDoc();
+      matches += segment.reader().numDocs();
       return;
     }
     current = new Leaf(segment, new Aggregators(context, wanting.toArray(Aggregator[]::new)));
-    current.collectRange(0, segment.reader().maxDoc());
+    current.collectLive(0, segment.reader().maxDoc());
   }
 
   /** Hands on what is still buffered. */
@@ -117,6 +117,10 @@ public final class BlockCollector implements Collector {
 
   @Override
   public LeafCollector getLeafCollector(LeafReaderContext segment) throws IOException {
+    return open(segment);
+  }
+
+  private Leaf open(LeafReaderContext segment) throws IOException {
     flush();
     current = new Leaf(segment, aggregators);
     return current;
@@ -130,6 +134,7 @@ public final class BlockCollector implements Collector {
   private final class Leaf implements LeafCollector {
     private final LeafReaderContext segment;
     private final Aggregators targets;
+    private @Nullable LiveDocuments live;
     private @Nullable Scorable scorer;
     private @Nullable Page page;
     private int pageStart;
@@ -176,6 +181,29 @@ public final class BlockCollector implements Collector {
         int rows = Math.min(Block.ROWS, Math.min(to, pageEnd) - doc);
         emit(block.run(page(), doc - pageStart, rows));
         doc += rows;
+      }
+    }
+
+    /** Collects those of the documents that are not deleted. */
+    void collectLive(int from, int to) throws IOException {
+      if (!segment.reader().hasDeletions()) {
+        collectRange(from, to);
+        return;
+      }
+      live = live == null ? new LiveDocuments(segment.reader()) : live;
+      streamed = Block.room(streamed, Block.ROWS);
+      for (int doc = from; doc < to; ) {
+        if (doc >= pageEnd) {
+          turnTo(doc);
+        }
+        int rows = Math.min(docs.length - size, Math.min(to, pageEnd) - doc);
+        int count = live.list(pageStart, doc - pageStart, doc - pageStart + rows, true, streamed);
+        System.arraycopy(streamed, 0, docs, size, count);
+        size += count;
+        doc += rows;
+        if (size > docs.length / 2) {
+          emitBuffered();
+        }
       }
     }
 

@@ -11,6 +11,14 @@ public final class BucketIndex {
   private static final int SHARED_LIMIT = 1 << 16;
   private static final int COUNTING_LIMIT = 1 << 21;
 
+  private static final int ALWAYS_WORTH = 1 << 14;
+
+  /**
+   * Clearing and scanning this many cells of a table costs as much as hashing one document's
+   * values.
+   */
+  private static final int CELLS_PER_HASHED_ROW = 128;
+
   private final AggregationContext context;
   private final long minKey;
 
@@ -22,8 +30,8 @@ public final class BucketIndex {
   private long[] keys = {};
   private int[] owners = {};
 
-  /** Open addressing; holds a bucket's number plus one. */
-  private int[] slots = {};
+  /** Open addressing: a pair's hash, so that few keys are read, over its bucket's number plus 1. */
+  private long[] slots = {};
 
   /**
    * @param countsOnly true if nothing else keeps state for each bucket, so unused ones are cheap
@@ -35,7 +43,10 @@ public final class BucketIndex {
     long span = minKey > maxKey ? 0 : maxKey - minKey;
     int most = countsOnly ? COUNTING_LIMIT : SHARED_LIMIT;
     most = Math.clamp(4L * context.queries().reader().maxDoc(), SMALL, most);
-    if (span >= 0 && span < most && (span + 1) * owners <= most) {
+    if (span >= 0
+        && span < most
+        && (span + 1) * owners <= most
+        && isWorthTable(context, (span + 1) * owners)) {
       width = (int) span + 1;
       limit = width * owners;
       counts = context.grow(counts, limit);
@@ -43,6 +54,10 @@ public final class BucketIndex {
       width = 0;
       slots = context.grow(slots, 64);
     }
+  }
+
+  private static boolean isWorthTable(AggregationContext context, long cells) {
+    return cells <= ALWAYS_WORTH || cells <= CELLS_PER_HASHED_ROW * context.expectedMatches();
   }
 
   /** What the aggregators below may rely on as their number of owners. */
@@ -60,7 +75,7 @@ public final class BucketIndex {
   }
 
   public long key(int bucket) {
-    return width > 0 ? minKey + bucket % width : keys[bucket];
+    return width > 0 ? minKey + (bucket < width ? bucket : bucket % width) : keys[bucket];
   }
 
   public int owner(int bucket) {
@@ -77,7 +92,7 @@ public final class BucketIndex {
   /** The number of a pair that has been added, or -1. */
   public int find(int owner, long key) {
     if (width == 0) {
-      return slots[slotOf(owner, key)] - 1;
+      return hashed(owner, key);
     }
     boolean inside = owner < limit / width && Long.compareUnsigned(key - minKey, width) < 0;
     int bucket = inside ? owner * width + (int) (key - minKey) : -1;
@@ -119,7 +134,7 @@ public final class BucketIndex {
       out[i] =
           width > 0
               ? rowOwners[i] * width + (int) (longs[i] - minKey)
-              : slots[slotOf(rowOwners[i], longs[i])] - 1;
+              : hashed(rowOwners[i], longs[i]);
     }
   }
 
@@ -132,14 +147,17 @@ public final class BucketIndex {
     if (owner >= limit / width) {
       return new int[0];
     }
-    context.charge(4L * width);
-    int[] used = new int[width];
+    int[] used = {};
     int count = 0;
-    for (int bucket = owner * width, end = bucket + width; bucket < end; bucket++) {
-      used[count] = bucket;
-      count += counts[bucket] > 0 ? 1 : 0;
+    for (int bucket = owner * width, last = bucket + width; bucket < last; ) {
+      int end = Math.min(last, bucket + SMALL);
+      used = context.grow(used, count + end - bucket);
+      for (; bucket < end; bucket++) {
+        used[count] = bucket;
+        count += -counts[bucket] >>> 31;
+      }
     }
-    return count == width ? used : Arrays.copyOf(used, count);
+    return count == used.length ? used : Arrays.copyOf(used, count);
   }
 
   private void hashAll(long[] longs, int[] rowOwners, int size, int[] out) {
@@ -154,9 +172,10 @@ public final class BucketIndex {
   }
 
   private int insert(int owner, long key) {
-    int slot = slotOf(owner, key);
+    int hash = hash(owner, key);
+    int slot = slotOf(hash, owner, key);
     if (slots[slot] != 0) {
-      return slots[slot] - 1;
+      return (int) slots[slot] - 1;
     }
     int bucket = limit++;
     if (limit > counts.length) {
@@ -166,23 +185,44 @@ public final class BucketIndex {
     }
     keys[bucket] = key;
     owners[bucket] = owner;
-    slots[slot] = limit;
+    slots[slot] = (long) hash << 32 | limit;
     if (limit > slots.length / 2) {
-      slots = context.grow(slots, 2 * slots.length);
-      Arrays.fill(slots, 0);
-      for (int each = 0; each < limit; each++) {
-        slots[slotOf(owners[each], keys[each])] = each + 1;
-      }
+      rehash();
     }
     return bucket;
   }
 
-  private int slotOf(int owner, long key) {
+  private void rehash() {
+    long[] old = slots;
+    context.charge(8L * old.length);
+    slots = new long[2 * old.length];
     int mask = slots.length - 1;
-    long mixed = (key ^ (key >>> 32)) * 0x9E3779B97F4A7C15L + owner * 0xC2B2AE3D27D4EB4FL;
-    for (int slot = (int) (mixed >>> 33) & mask; ; slot = (slot + 1) & mask) {
-      int bucket = slots[slot] - 1;
-      if (bucket < 0 || (keys[bucket] == key && owners[bucket] == owner)) {
+    for (long entry : old) {
+      if (entry != 0) {
+        int slot = (int) (entry >>> 32) & mask;
+        while (slots[slot] != 0) {
+          slot = (slot + 1) & mask;
+        }
+        slots[slot] = entry;
+      }
+    }
+  }
+
+  private int hashed(int owner, long key) {
+    return (int) slots[slotOf(hash(owner, key), owner, key)] - 1;
+  }
+
+  private static int hash(int owner, long key) {
+    return (int)
+        (((key ^ (key >>> 32)) * 0x9E3779B97F4A7C15L + owner * 0xC2B2AE3D27D4EB4FL) >>> 33);
+  }
+
+  private int slotOf(int hash, int owner, long key) {
+    int mask = slots.length - 1;
+    for (int slot = hash & mask; ; slot = (slot + 1) & mask) {
+      long entry = slots[slot];
+      int bucket = (int) entry - 1;
+      if (entry == 0 || (entry >>> 32 == hash && keys[bucket] == key && owners[bucket] == owner)) {
         return slot;
       }
     }

@@ -13,6 +13,7 @@ import org.apache.lucene.document.LongPoint;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.ScoreMode;
+import org.apache.lucene.util.Bits;
 import org.apache.lucene.util.NumericUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -88,8 +89,43 @@ final class NumberValues implements ValueSource {
   }
 
   @Override
-  public long @Nullable [] bounds(LeafReaderContext segment) {
-    return missing == null && field.hasPoints() ? boundsIn(segment) : null;
+  public long @Nullable [] bounds(LeafReaderContext segment) throws IOException {
+    Bits live = segment.reader().getLiveDocs();
+    if (missing != null || (live == null ? !field.hasPoints() : recode != null)) {
+      return null;
+    }
+    return live == null
+        ? boundsIn(segment)
+        : new long[] {extreme(segment, live, false), extreme(segment, live, true)};
+  }
+
+  /** Looks only into the zones that may improve on it, from the end where values tend to put it. */
+  private long extreme(LeafReaderContext segment, Bits live, boolean greatest) throws IOException {
+    long best = greatest ? Long.MIN_VALUE : Long.MAX_VALUE;
+    int pages = ((segment.reader().maxDoc() - 1) >> Column.PAGE_SHIFT) + 1;
+    for (int p = 0; p < pages; p++) {
+      Page page = new Page(segment, greatest ? pages - 1 - p : p, null);
+      Column column = columns.of(page);
+      int zones = ((page.size() - 1) >> Column.ZONE_SHIFT) + 1;
+      for (int z = 0; z < zones; z++) {
+        int zone = greatest ? zones - 1 - z : z;
+        if (greatest ? column.zoneMax(zone) <= best : column.zoneMin(zone) >= best) {
+          continue;
+        }
+        int end = Math.min(page.size(), (zone + 1) << Column.ZONE_SHIFT);
+        for (int doc = zone << Column.ZONE_SHIFT; doc < end; doc++) {
+          int from = column.start(doc);
+          int to = column.start(doc + 1);
+          if (from < to && live.get(page.firstDoc() + doc)) {
+            best =
+                greatest
+                    ? Math.max(best, column.value(to - 1))
+                    : Math.min(best, column.value(from));
+          }
+        }
+      }
+    }
+    return best;
   }
 
   @Override

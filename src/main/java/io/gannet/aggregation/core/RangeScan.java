@@ -12,7 +12,6 @@ import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.BoostQuery;
 import org.apache.lucene.search.ConstantScoreQuery;
 import org.apache.lucene.search.DocIdSetIterator;
-import org.apache.lucene.search.LeafCollector;
 import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
 
@@ -92,23 +91,27 @@ final class RangeScan {
         && skipper.docCount(level) == skipper.maxDocID(level) - skipper.minDocID(level) + 1;
   }
 
-  /** Collects the matches of a stretch in a segment without deletions. */
-  void collect(LeafReaderContext segment, Stretch stretch, LeafCollector collector)
-      throws IOException {
+  /** Takes consecutive matches. */
+  interface Runs {
+    void add(int from, int to) throws IOException;
+  }
+
+  /** Finds the matches of a stretch, deleted or not. */
+  void collect(LeafReaderContext segment, Stretch stretch, Runs runs) throws IOException {
     if (stretch.settled) {
-      collector.collectRange(stretch.from, stretch.to);
+      runs.add(stretch.from, stretch.to);
       return;
     }
     for (int doc = stretch.from; doc < stretch.to; ) {
       int pageStart = doc & -Column.PAGE_SIZE;
       int end = pageStart + Math.min(Column.PAGE_SIZE, stretch.to - pageStart);
       Column column = context.columns().column(segment.reader(), field, doc >> Column.PAGE_SHIFT);
-      collect(column, pageStart, doc - pageStart, end - pageStart, collector);
+      collect(column, pageStart, doc - pageStart, end - pageStart, runs);
       doc = end;
     }
   }
 
-  private void collect(Column column, int pageStart, int from, int to, LeafCollector collector)
+  private void collect(Column column, int pageStart, int from, int to, Runs runs)
       throws IOException {
     // Every document from here up to the one being looked at matches.
     int run = from;
@@ -122,7 +125,7 @@ final class RangeScan {
       while (doc < end) {
         if (none || !matches(column, doc)) {
           if (run < doc) {
-            collector.collectRange(pageStart + run, pageStart + doc);
+            runs.add(pageStart + run, pageStart + doc);
           }
           run = none ? end : doc + 1;
         }
@@ -130,7 +133,7 @@ final class RangeScan {
       }
     }
     if (run < to) {
-      collector.collectRange(pageStart + run, pageStart + to);
+      runs.add(pageStart + run, pageStart + to);
     }
   }
 

@@ -2,6 +2,7 @@ package io.gannet.aggregation.core;
 
 import io.gannet.mapping.FieldType;
 import io.gannet.mapping.ValueFormat;
+import io.gannet.query.column.Column;
 import io.gannet.query.column.GlobalOrdinals;
 import java.io.IOException;
 import java.util.List;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The terms of a field, as their ordinals in the whole shard. */
 final class TermValues implements ValueSource {
+  /** With more than one document in this many deleted, counting the live ones is as quick. */
+  private static final int MOST_DELETED = 3;
+
   private final AggregationContext context;
   private final FieldType field;
   private final PageColumns columns;
@@ -20,6 +24,7 @@ final class TermValues implements ValueSource {
   private final Style style;
   private final List<LeafReaderContext> segments;
   private final @Nullable SortedSetDocValues[] dictionaries;
+
   private final GlobalOrdinals ordinals;
   private final @Nullable BytesRef missingTerm;
   private @Nullable Long missing;
@@ -41,6 +46,7 @@ final class TermValues implements ValueSource {
     style = new Style(Style.Kind.BYTES, format);
     segments = context.queries().reader().leaves();
     dictionaries = new SortedSetDocValues[segments.size()];
+
     ordinals = context.columns().globalOrdinals(context.queries().reader(), field);
     if (missingTerm != null) {
       Long next = first(value -> key(value).compareTo(missingTerm) >= 0);
@@ -75,7 +81,9 @@ final class TermValues implements ValueSource {
   public boolean countAll(LeafReaderContext segment, Counts counts) throws IOException {
     Terms terms = field.isPlainLuceneField() ? segment.reader().terms(field.name()) : null;
     // The postings stand in for the doc values only if they have the same terms.
-    if (terms == null || terms.size() != ordinals.countIn(segment.ord)) {
+    if (terms == null
+        || terms.size() != ordinals.countIn(segment.ord)
+        || segment.reader().numDeletedDocs() > segment.reader().maxDoc() / MOST_DELETED) {
       return false;
     }
     int[] global = ordinals.ofSegment(segment.ord);
@@ -86,6 +94,25 @@ final class TermValues implements ValueSource {
     int without = segment.reader().maxDoc() - terms.getDocCount();
     if (missing != null && without > 0) {
       counts.add(missing, without);
+    }
+    if (segment.reader().hasDeletions()) {
+      int[] deleted = new int[Block.ROWS];
+      var live = new LiveDocuments(segment.reader());
+      Block block = new Block();
+      for (int number = 0;
+          number <= (segment.reader().maxDoc() - 1) >> Column.PAGE_SHIFT;
+          number++) {
+        Page page = new Page(segment, number, null);
+        for (int from = 0; from < page.size(); from += Block.ROWS) {
+          int size =
+              live.list(
+                  page.firstDoc(), from, Math.min(page.size(), from + Block.ROWS), false, deleted);
+          Values gone = read(block.of(page, deleted, size));
+          for (int i = 0; i < gone.size(); i++) {
+            counts.add(gone.longs()[i], -1);
+          }
+        }
+      }
     }
     return true;
   }
@@ -108,6 +135,13 @@ final class TermValues implements ValueSource {
   @Override
   public long max() {
     return inserted == Long.MAX_VALUE ? ordinals.count() - 1 : ordinals.count();
+  }
+
+  @Override
+  public long[] hashes() throws IOException {
+    return inserted == Long.MAX_VALUE
+        ? context.columns().termHashes(context.queries().reader(), field)
+        : ValueSource.super.hashes();
   }
 
   @Override

@@ -45,6 +45,11 @@ public interface ValueSource {
   /** The value as it travels and is compared between shards: a Long, Double or BytesRef. */
   Object key(long value) throws IOException;
 
+  /** For terms: the {@link ColumnCache#hash} of each value, or nothing if they are not at hand. */
+  default long[] hashes() throws IOException {
+    return new long[0];
+  }
+
   /** The number that a value stands for; it never falls as the value rises. */
   default double toDouble(long value) {
     return (double) value;
@@ -77,13 +82,13 @@ public interface ValueSource {
     return null;
   }
 
-  /** The least and the greatest value of a segment, deleted documents too, if the index knows. */
+  /** The least and the greatest value of a segment's live documents, if the index knows. */
   default long @Nullable [] bounds(LeafReaderContext segment) throws IOException {
     return null;
   }
 
   /**
-   * Reports how many documents of a segment, deleted ones too, have each value.
+   * Reports how many live documents of a segment have each value, in parts that may be negative.
    *
    * @return false, having reported nothing, if the index does not know
    */
@@ -92,8 +97,8 @@ public interface ValueSource {
   }
 
   /**
-   * How many documents of a segment without deletions have a value from {@code low} to {@code
-   * high}, or -1 if the index does not know.
+   * How many live documents of a segment have a value from {@code low} to {@code high}, or -1 if
+   * the index does not know.
    */
   default int countBetween(LeafReaderContext segment, long low, long high) throws IOException {
     return -1;

@@ -53,6 +53,8 @@ public final class Values {
       Column column, Block block, @Nullable LongUnaryOperator recode, @Nullable Long missing) {
     if (column.isDense()) {
       readDense(column, block);
+    } else if (missing == null && !column.isMultiValued()) {
+      readSparse(column, block);
     } else if (missing == null) {
       readPresent(column, block);
     } else {
@@ -79,6 +81,27 @@ public final class Values {
     rows = block;
     repeats = false;
     return longs;
+  }
+
+  /** Every row is written and only those with a value are counted: no branch to mispredict. */
+  private void readSparse(Column column, Block block) {
+    int[] blockDocs = block.docs();
+    int[] blockBuckets = block.buckets();
+    int size = block.size();
+    reserve(size);
+    indexes = context.grow(indexes, size);
+    int count = 0;
+    for (int row = 0; row < size; row++) {
+      int doc = blockDocs[row];
+      int start = column.start(doc);
+      docs[count] = doc;
+      buckets[count] = blockBuckets[row];
+      indexes[count] = start;
+      count += column.start(doc + 1) - start;
+    }
+    column.gather(indexes, count, longs);
+    appended = count;
+    seal(block, false);
   }
 
   /**
@@ -113,7 +136,7 @@ public final class Values {
     }
     column.gather(indexes, count, longs);
     appended = count;
-    seal(block, column.isMultiValued());
+    seal(block, true);
   }
 
   private Values readFilling(

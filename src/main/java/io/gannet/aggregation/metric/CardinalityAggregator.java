@@ -4,9 +4,9 @@ import io.gannet.aggregation.core.AggregationContext;
 import io.gannet.aggregation.core.Partial;
 import io.gannet.aggregation.core.Style;
 import io.gannet.aggregation.core.ValueSource;
+import io.gannet.query.column.ColumnCache;
 import java.io.IOException;
 import org.apache.lucene.util.BytesRef;
-import org.apache.lucene.util.StringHelper;
 
 /** Hashes values the same way in every shard, and each term only once. */
 final class CardinalityAggregator extends DistributionAggregator<DistinctCounter> {
@@ -31,11 +31,11 @@ final class CardinalityAggregator extends DistributionAggregator<DistinctCounter
   }
 
   private long termHash(int ordinal) throws IOException {
-    termHashes = context.grow(termHashes, ordinal + 1);
+    if (ordinal >= termHashes.length) {
+      termHashes = context.grow(termHashes.length == 0 ? source.hashes() : termHashes, ordinal + 1);
+    }
     if (termHashes[ordinal] == 0) {
-      BytesRef term = (BytesRef) source.key(ordinal);
-      termHashes[ordinal] =
-          StringHelper.murmurhash3_x64_128(term.bytes, term.offset, term.length, 1)[0];
+      termHashes[ordinal] = ColumnCache.hash((BytesRef) source.key(ordinal));
     }
     return termHashes[ordinal];
   }

@@ -24,9 +24,14 @@ final class DistinctCounter {
       if (registers.length == 0) {
         return hashes.length;
       }
+      // Neighbours are often equal, so they are counted apart, where neither waits for the other.
+      int[] parts = new int[4 * (Long.SIZE + 1)];
+      for (int i = 0; i < registers.length; i++) {
+        parts[4 * registers[i] + (i & 3)]++;
+      }
       int[] histogram = new int[Long.SIZE + 1];
-      for (byte register : registers) {
-        histogram[register]++;
+      for (int i = 0; i < parts.length; i++) {
+        histogram[i / 4] += parts[i];
       }
       double cells = registers.length;
       double sum = 0;

@@ -6,16 +6,22 @@ import io.gannet.mapping.MetaFields;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.PostingsEnum;
+import org.apache.lucene.index.SortedSetDocValues;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
+import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.FixedBitSet;
 import org.apache.lucene.util.IOSupplier;
+import org.apache.lucene.util.StringHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,11 +33,13 @@ public final class ColumnCache {
   private static final int GLOBAL_ORDINALS = -1;
   private static final int TERM_COUNTS = -2;
   private static final int NESTED_DOCUMENTS = -3;
+  private static final int TERM_HASHES = -9;
   private static final int ENTRY_BYTES = 128;
 
   private final MemoryBudget budget;
   private final long limit;
   private final Map<IndexReader.CacheKey, Map<Key, Entry>> owners = new ConcurrentHashMap<>();
+  private final Object[] buildLocks = Stream.generate(Object::new).limit(64).toArray();
   private long bytes;
   private long entries;
   private long nextSweep;
@@ -102,12 +110,60 @@ public final class ColumnCache {
   }
 
   public GlobalOrdinals globalOrdinals(IndexReader reader, FieldType field) throws IOException {
+    // After a refresh all searches want them at once: one builds them while the others wait.
+    synchronized (
+        buildLocks[Math.floorMod(Objects.hash(reader, field.name()), buildLocks.length)]) {
+      return load(
+          field.isPlainLuceneField() ? reader.getReaderCacheHelper() : null,
+          new Key(field.name(), GLOBAL_ORDINALS),
+          GlobalOrdinals.class,
+          () -> new GlobalOrdinals(reader, field),
+          GlobalOrdinals::bytes);
+    }
+  }
+
+  /** The {@link #hash} of each of a field's terms, by global ordinal. */
+  public long[] termHashes(IndexReader reader, FieldType field) throws IOException {
     return load(
         field.isPlainLuceneField() ? reader.getReaderCacheHelper() : null,
-        new Key(field.name(), GLOBAL_ORDINALS),
-        GlobalOrdinals.class,
-        () -> new GlobalOrdinals(reader, field),
-        GlobalOrdinals::bytes);
+        new Key(field.name(), TERM_HASHES),
+        long[].class,
+        () -> {
+          GlobalOrdinals ordinals = globalOrdinals(reader, field);
+          long[] hashes = new long[ordinals.count()];
+          for (LeafReaderContext leaf : reader.leaves()) {
+            long[] own = segmentHashes(leaf.reader(), field);
+            int[] global = ordinals.ofSegment(leaf.ord);
+            for (int i = 0; i < own.length; i++) {
+              hashes[global == null ? i : global[i]] = own[i];
+            }
+          }
+          return hashes;
+        },
+        hashes -> 8L * hashes.length);
+  }
+
+  /** Kept too, so that after a refresh only the new segments' terms are read. */
+  private long[] segmentHashes(LeafReader segment, FieldType field) throws IOException {
+    return load(
+        ownerOf(segment, field),
+        new Key(field.name(), TERM_HASHES),
+        long[].class,
+        () -> {
+          SortedSetDocValues values = field.ordinals(segment);
+          long[] hashes = new long[Math.toIntExact(values.getValueCount())];
+          TermsEnum each = values.termsEnum();
+          for (int i = 0; i < hashes.length; i++) {
+            hashes[i] = hash(each.next());
+          }
+          return hashes;
+        },
+        hashes -> 8L * hashes.length);
+  }
+
+  /** The same on every node. */
+  public static long hash(BytesRef term) {
+    return StringHelper.murmurhash3_x64_128(term.bytes, term.offset, term.length, 1)[0];
   }
 
   /** The document frequency of each of a field's terms in a segment, in their sorted order. */

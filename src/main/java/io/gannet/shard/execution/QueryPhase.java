@@ -133,7 +133,12 @@ public final class QueryPhase {
     AggregationCollector collector =
         aggregations.collector(
             new AggregationContext(
-                shard.context(), everything, shard.caches().columns(), loader, shard.task()));
+                shard.context(),
+                matches.aggregated(),
+                everything,
+                shard.caches().columns(),
+                loader,
+                shard.task()));
     if (shard.request().budgetNanos() != ShardRequest.NO_BUDGET) {
       collectWhileThereIsTime(shard, matches.aggregated(), collector);
     } else {
