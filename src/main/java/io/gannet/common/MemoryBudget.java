@@ -4,15 +4,33 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
+import org.apache.lucene.util.BitUtil;
 
 /** The node's one account of large heap use. Charge it before allocating. */
 public final class MemoryBudget {
+  /** G1 cuts the heap into about 2,048 regions, whose size is a power of two. */
+  private static final long REGION_BYTES =
+      Math.clamp(
+          BitUtil.nextHighestPowerOfTwo(Runtime.getRuntime().maxMemory() / 2048),
+          1 << 20,
+          32 << 20);
+
+  private static final int ARRAY_HEADER_BYTES = 16;
+
   private final long limit;
   private final AtomicLong used = new AtomicLong();
   private final List<LongConsumer> caches = new CopyOnWriteArrayList<>();
 
   public MemoryBudget(long limit) {
     this.limit = limit;
+  }
+
+  /**
+   * The heap that a byte array takes: up to twice its length, since a large one has whole regions.
+   */
+  public static long arrayBytes(int length) {
+    long bytes = (long) length + ARRAY_HEADER_BYTES;
+    return bytes <= REGION_BYTES / 2 ? length : Math.ceilDiv(bytes, REGION_BYTES) * REGION_BYTES;
   }
 
   /** The cache is asked to release a number of bytes before any work is refused. */

@@ -1,6 +1,7 @@
 package io.gannet.rest;
 
 import io.gannet.common.GannetException;
+import io.gannet.common.MemoryBudget;
 import io.gannet.common.Units;
 import io.gannet.task.Task;
 import io.vertx.core.buffer.Buffer;
@@ -16,8 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A request body as it arrives, held within the size limit and the memory budget. */
 final class Body {
-  /** An announced length is believed only this far, so a stalled upload holds little. */
-  private static final int FIRST_ALLOCATION = 1 << 20;
+  /**
+   * An announced length is believed only this far, so a stalled upload holds little. With the
+   * array's header, it and its multiples just fit the collector's regions.
+   */
+  private static final int FIRST_ALLOCATION = (1 << 20) - 64;
 
   private static final String PURPOSE = "request body";
   private static final BytesRef BYTE_ORDER_MARK = new BytesRef("\ufeff");
@@ -41,7 +45,15 @@ final class Body {
       // An upload that only trickles ends at the request's deadline.
       task.check();
     }
-    reserve(chunk.length());
+    try {
+      reserve(chunk.length());
+    } catch (GannetException refused) {
+      // At once, or uploads that grow in step would all be refused for each other's sake.
+      task.release(MemoryBudget.arrayBytes(content.bytes.length));
+      content.bytes = BytesRef.EMPTY_BYTES;
+      content.length = 0;
+      throw refused;
+    }
     chunk.getBytes(content.bytes, content.length);
     content.length += chunk.length();
   }
@@ -90,13 +102,13 @@ final class Body {
     if (needed > held) {
       checkSize(needed);
       long wanted =
-          announced > 0 ? Math.min(announced, Math.max(FIRST_ALLOCATION, 4L * held)) : 2L * held;
+          announced > 0 ? Math.min(announced, Math.max(FIRST_ALLOCATION, 8L * held)) : 2L * held;
       int size = Math.toIntExact(Math.clamp(wanted, needed, limit));
       task.budget().checkEverFits((long) size + held, PURPOSE);
       admit(size - held);
-      task.charge(size, PURPOSE);
+      task.charge(MemoryBudget.arrayBytes(size), PURPOSE);
       content.bytes = Arrays.copyOf(content.bytes, size);
-      task.release(held);
+      task.release(MemoryBudget.arrayBytes(held));
     }
   }
 

@@ -1,5 +1,6 @@
 package io.gannet.rest;
 
+import io.gannet.common.MemoryBudget;
 import io.gannet.task.Task;
 import io.netty.buffer.Unpooled;
 import io.vertx.core.Context;
@@ -39,7 +40,7 @@ final class Delivery {
   /** Closes the task at the end, whichever way that comes. */
   void start() {
     if (task != null) {
-      task.holdOnly(body.bytes.length);
+      task.holdOnly(MemoryBudget.arrayBytes(body.bytes.length));
     }
     if (body.length > PIECE_BYTES) {
       http.response().putHeader(HttpHeaders.CONTENT_LENGTH, Integer.toString(body.length));

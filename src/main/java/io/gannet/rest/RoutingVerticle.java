@@ -5,13 +5,17 @@ import io.gannet.api.OperationTable;
 import io.gannet.security.SecurityFolder.CertifiedKey;
 import io.gannet.transport.HostPort;
 import io.gannet.transport.Pem;
+import io.netty.channel.ChannelConfig;
+import io.netty.channel.MaxMessagesRecvByteBufAllocator;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.impl.ConnectionBase;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.CorsHandler;
@@ -26,6 +30,12 @@ public final class RoutingVerticle extends VerticleBase {
   private static final int LONGEST_URL = 16 * 1024;
   private static final int LARGEST_CHUNK = 1 << 20;
   private static final int DRAIN_SECONDS = 10;
+
+  /**
+   * With Netty's 16, one turn of the loop over 200 uploads reads 200 MB while other requests wait.
+   */
+  private static final int READS_PER_TURN = 1;
+
   private static final String BRIDGE_PATH = "/_eventbus/";
 
   /** The bridge parses a message on the event loop, before it knows who sent it. */
@@ -85,15 +95,20 @@ public final class RoutingVerticle extends VerticleBase {
     server =
         vertx
             .createHttpServer(options)
-            .connectionHandler(
-                connection -> {
-                  config.backlog().learnPortFrom(connection);
-                  LastCall.guard(connection);
-                })
+            .connectionHandler(this::connected)
             .requestHandler(request -> take(request, router))
             .invalidRequestHandler(
                 request -> new Exchange(door, context, request).refuseMalformed());
     return server.listen(config.address().port(), config.address().host());
+  }
+
+  private void connected(HttpConnection connection) {
+    config.backlog().learnPortFrom(connection);
+    LastCall.guard(connection);
+    ChannelConfig channel = ((ConnectionBase) connection).channel().config();
+    channel
+        .<MaxMessagesRecvByteBufAllocator>getRecvByteBufAllocator()
+        .maxMessagesPerRead(READS_PER_TURN);
   }
 
   private void take(HttpServerRequest request, Router router) {
