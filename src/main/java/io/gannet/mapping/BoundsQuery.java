@@ -1,13 +1,15 @@
 package io.gannet.mapping;
 
 import java.io.IOException;
+import java.util.Objects;
 import org.apache.lucene.document.LongPoint;
+import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.BulkScorer;
+import org.apache.lucene.search.ConstantScoreScorerSupplier;
 import org.apache.lucene.search.ConstantScoreWeight;
+import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.IndexSearcher;
-import org.apache.lucene.search.Query;
-import org.apache.lucene.search.QueryVisitor;
 import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.Scorer;
 import org.apache.lucene.search.ScorerSupplier;
@@ -20,16 +22,19 @@ import org.jspecify.annotations.Nullable;
  * values win when another clause leads, or when matches are so common that a scan meets them at
  * once.
  */
-public final class BoundsQuery extends Query {
+public final class BoundsQuery extends NumericRangeQuery {
   /** A range that holds more than this share of a segment is scanned. */
   private static final int COMMON_SHARE = 8;
 
-  private final String field;
-  private final Bounds bounds;
+  /** A searcher that may hold the values decoded, which is faster to scan than the index. */
+  public interface Decoding {
+    /** Null if it does not. {@code leadCost} is as for {@link ScorerSupplier#get}. */
+    @Nullable DocIdSetIterator decoded(
+        BoundsQuery range, LeafReader segment, long cost, long leadCost) throws IOException;
+  }
 
   BoundsQuery(String field, Bounds bounds) {
-    this.field = field;
-    this.bounds = bounds;
+    super(field, bounds);
   }
 
   public String field() {
@@ -51,10 +56,41 @@ public final class BoundsQuery extends Query {
       @Override
       public @Nullable ScorerSupplier scorerSupplier(LeafReaderContext leaf) throws IOException {
         ScorerSupplier byPoints = points.scorerSupplier(leaf);
-        ScorerSupplier byScan = byPoints == null ? null : scan.scorerSupplier(leaf);
-        return byPoints == null || byScan == null
-            ? null
-            : new Choice(byPoints, byScan, leaf.reader().maxDoc());
+        if (byPoints == null) {
+          return null;
+        }
+        return new ScorerSupplier() {
+          @Override
+          public Scorer get(long leadCost) throws IOException {
+            return cheaper(byPoints, leaf, leadCost).get(leadCost);
+          }
+
+          @Override
+          public BulkScorer bulkScorer() throws IOException {
+            return cheaper(byPoints, leaf, Long.MAX_VALUE).bulkScorer();
+          }
+
+          @Override
+          public long cost() {
+            return byPoints.cost();
+          }
+        };
+      }
+
+      private ScorerSupplier cheaper(ScorerSupplier byPoints, LeafReaderContext leaf, long leadCost)
+          throws IOException {
+        int maxDoc = leaf.reader().maxDoc();
+        long matches = byPoints.cost();
+        if (matches <= leadCost && matches <= maxDoc / COMMON_SHARE) {
+          return byPoints;
+        }
+        DocIdSetIterator decoded =
+            searcher instanceof Decoding source
+                ? source.decoded(BoundsQuery.this, leaf.reader(), matches, leadCost)
+                : null;
+        return decoded != null
+            ? ConstantScoreScorerSupplier.fromIterator(decoded, boost, mode, maxDoc)
+            : Objects.requireNonNullElse(scan.scorerSupplier(leaf), byPoints);
       }
 
       @Override
@@ -67,61 +103,5 @@ public final class BoundsQuery extends Query {
         return true;
       }
     };
-  }
-
-  private static final class Choice extends ScorerSupplier {
-    private final ScorerSupplier points;
-    private final ScorerSupplier scan;
-    private final int maxDoc;
-
-    Choice(ScorerSupplier points, ScorerSupplier scan, int maxDoc) {
-      this.points = points;
-      this.scan = scan;
-      this.maxDoc = maxDoc;
-    }
-
-    @Override
-    public Scorer get(long leadCost) throws IOException {
-      return cheaper(leadCost).get(leadCost);
-    }
-
-    @Override
-    public BulkScorer bulkScorer() throws IOException {
-      return cheaper(Long.MAX_VALUE).bulkScorer();
-    }
-
-    @Override
-    public long cost() {
-      return points.cost();
-    }
-
-    private ScorerSupplier cheaper(long leadCost) {
-      long matches = points.cost();
-      return matches > leadCost || matches > maxDoc / COMMON_SHARE ? scan : points;
-    }
-  }
-
-  @Override
-  public void visit(QueryVisitor visitor) {
-    if (visitor.acceptField(field)) {
-      visitor.visitLeaf(this);
-    }
-  }
-
-  @Override
-  public String toString(String defaultField) {
-    return field + ":[" + bounds.min() + " TO " + bounds.max() + "]";
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof BoundsQuery that
-        && field.equals(that.field)
-        && bounds.equals(that.bounds);
-  }
-
-  @Override
-  public int hashCode() {
-    return 31 * field.hashCode() + bounds.hashCode();
   }
 }

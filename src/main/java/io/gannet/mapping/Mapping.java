@@ -198,6 +198,14 @@ public final class Mapping {
     return scope.isEmpty() ? null : scope;
   }
 
+  /** Whether only the nested objects at a path, or if it is empty only documents, have a field. */
+  public boolean isOnlyAt(String field, String path) {
+    boolean isCopiedUp =
+        index.property(path) instanceof ObjectType object
+            && (object.includeInParent || object.includeInRoot);
+    return !isCopiedUp && !field.startsWith("_") && index.scopeOf(field).equals(path);
+  }
+
   /** Matches the Lucene documents of one nested object. */
   public Query nestedDocuments(String path) {
     return new TermQuery(new Term(MetaFields.NESTED_PATH, path));

@@ -117,7 +117,10 @@ public abstract class NumericFieldType extends FieldType {
   @Override
   public final boolean mayMatch(Range range, long nowMillis, IndexReader reader) {
     requireSearchable();
-    Bounds wanted = bounds(range, nowMillis);
+    return mayMatch(bounds(range, nowMillis), reader);
+  }
+
+  public final boolean mayMatch(Bounds wanted, IndexReader reader) {
     for (LeafReaderContext leaf : reader.leaves()) {
       if (boundsIn(leaf.reader()).overlaps(wanted)) {
         return true;

@@ -9,8 +9,6 @@ import org.apache.lucene.index.SortedNumericDocValues;
 import org.apache.lucene.search.ConstantScoreScorer;
 import org.apache.lucene.search.ConstantScoreWeight;
 import org.apache.lucene.search.IndexSearcher;
-import org.apache.lucene.search.Query;
-import org.apache.lucene.search.QueryVisitor;
 import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.ScorerSupplier;
 import org.apache.lucene.search.TwoPhaseIterator;
@@ -21,13 +19,9 @@ import org.jspecify.annotations.Nullable;
  * A numeric range over doc values. Lucene 10.6 loses matches in a segment whose values lie more
  * than 2^63 apart, as doubles of both signs do, so there each document is checked by itself.
  */
-final class ScanQuery extends Query {
-  private final String field;
-  private final Bounds bounds;
-
+final class ScanQuery extends NumericRangeQuery {
   ScanQuery(String field, Bounds bounds) {
-    this.field = field;
-    this.bounds = bounds;
+    super(field, bounds);
   }
 
   @Override
@@ -75,29 +69,5 @@ final class ScanQuery extends Query {
         return 2;
       }
     };
-  }
-
-  @Override
-  public void visit(QueryVisitor visitor) {
-    if (visitor.acceptField(field)) {
-      visitor.visitLeaf(this);
-    }
-  }
-
-  @Override
-  public String toString(String defaultField) {
-    return field + ":[" + bounds.min() + " TO " + bounds.max() + "]";
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof ScanQuery that
-        && field.equals(that.field)
-        && bounds.equals(that.bounds);
-  }
-
-  @Override
-  public int hashCode() {
-    return 31 * field.hashCode() + bounds.hashCode();
   }
 }

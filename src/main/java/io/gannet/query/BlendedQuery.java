@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Scores a word in several fields as if it were as common in each as where it is commonest. The
  * frequencies come from the searcher, so under dfs they are those of all shards.
  */
-final class BlendedQuery extends Query {
+public final class BlendedQuery extends Query {
   private final Query query;
   private final List<Term> terms;
   private final boolean fieldsCompete;
@@ -62,6 +62,11 @@ final class BlendedQuery extends Query {
       synonyms.add(new BlendedQuery(builder.build(), terms, false));
     }
     return synonyms.size() == 1 ? synonyms.getFirst() : new DisjunctionMaxQuery(synonyms, 0);
+  }
+
+  /** It matches what any of these does. */
+  public List<Query> alternatives() {
+    return terms.stream().<Query>map(TermQuery::new).toList();
   }
 
   @Override

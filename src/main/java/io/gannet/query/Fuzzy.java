@@ -2,7 +2,10 @@ package io.gannet.query;
 
 import io.gannet.common.Options;
 import io.gannet.mapping.FieldType;
+import io.gannet.query.column.TermTrie;
+import org.apache.lucene.search.FuzzyQuery;
 import org.apache.lucene.search.MultiTermQuery.RewriteMethod;
+import org.apache.lucene.search.TopTermsRewrite;
 import org.jspecify.annotations.Nullable;
 
 /** How a term is matched with edits. */
@@ -34,15 +37,22 @@ record Fuzzy(
         Rewrites.parse(options, modePrefix + "rewrite"));
   }
 
-  org.apache.lucene.search.Query of(FieldType type, String term) {
-    return of(type, term, fuzziness.edits(term));
+  org.apache.lucene.search.Query of(FieldType type, String term, QueryContext context) {
+    return of(type, term, fuzziness.edits(term), context);
   }
 
-  org.apache.lucene.search.Query of(FieldType type, String term, int edits) {
+  org.apache.lucene.search.Query of(FieldType type, String term, int edits, QueryContext context) {
     // Lucene gives up on the automaton of a very long term, and only once the search runs.
     if (edits > 0 && term.length() > MAX_LENGTH) {
       throw QueryContext.failure("a fuzzy term may have at most " + MAX_LENGTH + " characters");
     }
-    return type.fuzzyQuery(term, edits, prefixLength, maxExpansions, transpositions, rewrite);
+    var query = type.fuzzyQuery(term, edits, prefixLength, maxExpansions, transpositions, rewrite);
+    // Other rewrites keep the query, and with it this search, in the filter cache.
+    return edits > 0
+            && query instanceof FuzzyQuery plain
+            && plain.getRewriteMethod() instanceof TopTermsRewrite
+            && TermTrie.suits(type, plain.getTerm().text())
+        ? new TrieFuzzyQuery(plain, maxExpansions, context)
+        : query;
   }
 }

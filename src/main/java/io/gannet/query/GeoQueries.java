@@ -18,7 +18,6 @@ import java.util.Set;
 import java.util.function.Function;
 import org.apache.lucene.document.LatLonDocValuesField;
 import org.apache.lucene.document.LatLonPoint;
-import org.apache.lucene.document.LongField;
 import org.apache.lucene.search.IndexOrDocValuesQuery;
 
 /** The queries on places, and {@code distance_feature}, which also takes dates. */
@@ -52,9 +51,8 @@ final class GeoQueries {
     return finish(
         field,
         options,
-        name -> LatLonPoint.newDistanceQuery(name, center.lat(), center.lon(), meters),
-        name ->
-            LatLonDocValuesField.newSlowDistanceQuery(name, center.lat(), center.lon(), meters));
+        name -> new Circle(name, center, meters, true),
+        name -> new Circle(name, center, meters, false));
   }
 
   static Query parseBox(JsonNode body, QueryParser parser) {
@@ -97,9 +95,8 @@ final class GeoQueries {
                         Range.of(null, true, Scalars.of(origin, "origin"), true),
                         context.nowMillis())
                     .max();
-            return LongField.newDistanceFeatureQuery(
-                type.name(),
-                1,
+            return new DateProximity(
+                date,
                 from,
                 (long)
                     positive(

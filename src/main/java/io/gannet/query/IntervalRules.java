@@ -14,7 +14,6 @@ import java.util.Objects;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
 import org.apache.lucene.analysis.Analyzer;
-import org.apache.lucene.queries.intervals.IntervalQuery;
 import org.apache.lucene.queries.intervals.Intervals;
 import org.apache.lucene.queries.intervals.IntervalsSource;
 import org.apache.lucene.search.MultiTermQuery;
@@ -50,7 +49,12 @@ final class IntervalRules {
   static Query parse(JsonNode body, QueryParser parser) {
     FieldClause clause = FieldClause.parse(body, "intervals");
     Rule rule = rule(clause.options(), 0);
-    return clause.finish((type, context) -> new IntervalQuery(type.name(), rule.on(type, context)));
+    JsonNode top = clause.json().path(clause.json().has("match") ? "match" : "all_of");
+    boolean ordered = top.path("ordered").asBoolean();
+    int maxGaps = top.path("max_gaps").asInt(-1);
+    return clause.finish(
+        (type, context) ->
+            Proximity.intervals(type.name(), rule.on(type, context), ordered, maxGaps));
   }
 
   private static Rule rule(Options holder, int depth) {
@@ -156,7 +160,7 @@ final class IntervalRules {
     if (name.equals("fuzzy")) {
       String term = options.requiredString("term");
       Fuzzy fuzzy = Fuzzy.parse(options, "", "");
-      return (type, search, _) -> fuzzy.of(type, search.normalized(type, term));
+      return (type, search, context) -> fuzzy.of(type, search.normalized(type, term), context);
     }
     String text = options.requiredString(name.equals("prefix") ? name : "pattern");
     return (type, search, context) ->

@@ -60,12 +60,11 @@ record Nested(String path, Query query, ScoreMode scoreMode, boolean ignoreUnmap
   }
 
   private org.apache.lucene.search.Query objects(QueryContext context) throws IOException {
-    return Bool.filtered(
-        context.compileWithin(path, query), context.mapping().nestedDocuments(path));
+    return Scopes.confine(context.compileWithin(path, query), context.mapping(), path);
   }
 
   /** The objects at one path; the empty path stands for the documents themselves. */
-  private record Level(ColumnCache columns, String path) implements BitSetProducer {
+  record Level(ColumnCache columns, String path) implements BitSetProducer {
     @Override
     public BitSet getBitSet(LeafReaderContext leaf) throws IOException {
       return columns.nestedDocuments(leaf.reader(), path);

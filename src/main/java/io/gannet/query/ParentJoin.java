@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.SortedSetDocValues;
+import org.apache.lucene.search.ConstantScoreQuery;
 import org.apache.lucene.search.MatchNoDocsQuery;
 import org.apache.lucene.search.join.JoinUtil;
 import org.apache.lucene.search.join.ScoreMode;
@@ -116,6 +117,13 @@ record ParentJoin(
       context.joinedQueries().add(sources);
     }
     FieldType ids = ids(join, parent, context);
+    var targets = join.termsQuery(found(join, parent), 0);
+    if (scoreMode == ScoreMode.None && fewest == 1 && most == Integer.MAX_VALUE) {
+      return new DeferredQuery(
+          name,
+          sources,
+          () -> new ConstantScoreQuery(new FamilyJoin(context, ids, sources, targets)));
+    }
     return new DeferredQuery(
         name,
         sources,
@@ -123,7 +131,7 @@ record ParentJoin(
             JoinUtil.createJoinQuery(
                 ids.name(),
                 sources,
-                join.termsQuery(found(join, parent), 0),
+                targets,
                 context.searcher(),
                 scoreMode,
                 context.columns().globalOrdinals(context.reader(), ids).map(),

@@ -103,7 +103,7 @@ public final class QueryContext {
     return reader().leaves().get(ReaderUtil.subIndex(doc, reader().leaves()));
   }
 
-  ColumnCache columns() {
+  public ColumnCache columns() {
     return columns;
   }
 

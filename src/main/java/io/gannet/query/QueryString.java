@@ -3,10 +3,15 @@ package io.gannet.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.common.GannetException;
 import io.gannet.common.Options;
+import io.gannet.mapping.BoundsQuery;
 import io.gannet.mapping.DateFormat;
+import io.gannet.mapping.NumericFieldType;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Objects;
 import org.apache.lucene.queryparser.classic.ParseException;
+import org.apache.lucene.search.BooleanQuery;
+import org.apache.lucene.search.BoostQuery;
 import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.MultiTermQuery.RewriteMethod;
 import org.jspecify.annotations.Nullable;
@@ -77,5 +82,30 @@ record QueryString(
                     String.valueOf(e.getMessage()).lines().findFirst().orElse("")));
           }
         });
+  }
+
+  /** Only the compiled query shows which ranges the text requires. */
+  @Override
+  public @Nullable String skipReason(QueryContext context) {
+    return skipReason(toLucene(context), context);
+  }
+
+  private static @Nullable String skipReason(
+      org.apache.lucene.search.Query query, QueryContext context) {
+    return switch (query) {
+      case BoostQuery boosted -> skipReason(boosted.getQuery(), context);
+      case BoundsQuery range
+          when context.field(range.field()) instanceof NumericFieldType type
+              && !type.mayMatch(range.bounds(), context.reader()) ->
+          "no value of [" + range.field() + "] lies in the range of the query string";
+      case BooleanQuery bool ->
+          bool.clauses().stream()
+              .filter(c -> c.isRequired() || (bool.clauses().size() == 1 && !c.isProhibited()))
+              .map(clause -> skipReason(clause.query(), context))
+              .filter(Objects::nonNull)
+              .findFirst()
+              .orElse(null);
+      default -> null;
+    };
   }
 }

@@ -134,7 +134,8 @@ final class QueryStringParser extends QueryParser {
   protected @Nullable Query getFuzzyQuery(@Nullable String name, String term, float edits) {
     context.requireExpensive("[fuzzy] queries");
     return inAny(
-        name, type -> options.fuzzy().of(type, search.normalized(type, term), (int) edits));
+        name,
+        type -> options.fuzzy().of(type, search.normalized(type, term), (int) edits, context));
   }
 
   @Override

@@ -76,7 +76,9 @@ record SimpleQueryString(String text, StringOptions options, int operators) impl
           protected org.apache.lucene.search.@Nullable Query newFuzzyQuery(String term, int edits) {
             context.requireExpensive("[fuzzy] queries");
             return search.inAny(
-                fields, 1, type -> options.fuzzy().of(type, search.normalized(type, term), edits));
+                fields,
+                1,
+                type -> options.fuzzy().of(type, search.normalized(type, term), edits, context));
           }
 
           @Override

@@ -84,7 +84,7 @@ final class TermPatterns {
     return clause.finish(
         (type, context) -> {
           context.requireExpensive("[fuzzy] queries");
-          return fuzzy.of(type, value);
+          return fuzzy.of(type, value, context);
         });
   }
 

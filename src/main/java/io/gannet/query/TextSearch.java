@@ -182,7 +182,7 @@ final class TextSearch {
             term ->
                 fuzzy == null
                     ? type.termQuery(term, context.nowMillis())
-                    : fuzzy.of(type, term.utf8ToString()));
+                    : fuzzy.of(type, term.utf8ToString(), context));
     if (mode.isPhrase()) {
       Query phrase = builder.createPhraseQuery(type.name(), text.toString(), options.slop());
       return phrase == null ? finish(null) : mode == Mode.PHRASE ? phrase : completed(type, phrase);
@@ -217,7 +217,7 @@ final class TextSearch {
     }
     return options.fuzzy() == null
         ? type.termQuery(text, context.nowMillis())
-        : options.fuzzy().of(type, text.toString());
+        : options.fuzzy().of(type, text.toString(), context);
   }
 
   /** Replaces the end of a phrase, or of each of a synonym's phrases, by the terms it begins. */

@@ -67,6 +67,15 @@ class SkippingTest {
   }
 
   @Test
+  void aRangeThatAQueryStringRequiresSkipsShards() {
+    String body = "{'query':{'query_string':{'query':'at:>=2024-01-03 %s tag:day%d'}}}";
+    Reply both = search(node, "/day-*" + FORCED, body.formatted("AND", 3));
+    assertThat(shards(both, "skipped")).isEqualTo(2);
+    assertThat(both.ids()).hasSize(4);
+    assertThat(search(node, "/day-*" + FORCED, body.formatted("OR", 1)).ids()).hasSize(8);
+  }
+
+  @Test
   void skippingNeverChangesAnAnswerAndAWiderPatternNeverFindsLess() {
     Random random = new Random(20240103);
     for (String index : List.of("a1", "a2", "a3", "b1", "b2")) {

@@ -123,7 +123,7 @@ final class RangeScan {
         doc = end;
       }
       while (doc < end) {
-        if (none || !matches(column, doc)) {
+        if (none || !column.hasBetween(doc, min, max)) {
           if (run < doc) {
             runs.add(pageStart + run, pageStart + doc);
           }
@@ -135,14 +135,5 @@ final class RangeScan {
     if (run < to) {
       runs.add(pageStart + run, pageStart + to);
     }
-  }
-
-  private boolean matches(Column column, int doc) {
-    for (int i = column.start(doc), end = column.start(doc + 1); i < end; i++) {
-      if (column.value(i) >= min) {
-        return column.value(i) <= max;
-      }
-    }
-    return false;
   }
 }

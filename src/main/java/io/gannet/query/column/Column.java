@@ -109,6 +109,40 @@ public final class Column {
     return zoneMax[zone];
   }
 
+  public boolean hasBetween(int doc, long from, long to) {
+    for (int i = start(doc), end = start(doc + 1); i < end; i++) {
+      if (value(i) >= from) {
+        return value(i) <= to;
+      }
+    }
+    return false;
+  }
+
+  /** A bit for each of up to 64 documents with a value in a range that overlaps the page's. */
+  long between(int firstDoc, int count, long from, long to) {
+    long outside = 0;
+    if (starts != null) {
+      for (int i = 0; i < count; i++) {
+        outside |= hasBetween(firstDoc + i, from, to) ? 0 : 1L << i;
+      }
+    } else if (wide != null) {
+      // One unsigned comparison, by its borrow, so that there is no branch to mispredict.
+      long span = to - from;
+      for (int i = 0; i < count; i++) {
+        long offset = wide[firstDoc + i] - from;
+        outside |= ((~span & offset) | (~(span ^ offset) & (span - offset))) >>> 63 << i;
+      }
+    } else {
+      long low = Math.max(from, min) - base;
+      long high = Math.min(to, max) - base;
+      for (int i = 0; i < count; i++) {
+        long value = narrow[firstDoc + i];
+        outside |= ((value - low) | (high - value)) >>> 63 << i;
+      }
+    }
+    return ~outside & (-1L >>> -count);
+  }
+
   /** Copies {@code count} values, starting at index {@code from}. */
   public void copy(int from, int count, long[] out) {
     if (wide != null) {

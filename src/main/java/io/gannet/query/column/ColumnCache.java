@@ -34,6 +34,7 @@ public final class ColumnCache {
   private static final int TERM_COUNTS = -2;
   private static final int NESTED_DOCUMENTS = -3;
   private static final int TERM_HASHES = -9;
+  private static final int TRIE = -4;
   private static final int ENTRY_BYTES = 128;
 
   private final MemoryBudget budget;
@@ -47,7 +48,8 @@ public final class ColumnCache {
   /** The cache's sense of time. */
   private volatile long misses;
 
-  private record Key(String field, int part) {}
+  /** {@code part} is a page, a term or one of the constants. */
+  private record Key(String field, Object part) {}
 
   private static final class Entry {
     /** Null for a page that has been asked for but not yet found worth decoding. */
@@ -97,16 +99,45 @@ public final class ColumnCache {
 
   /** The whole page, which is decoded only once it is wanted again and there is room to keep it. */
   @Nullable Column ifWantedAgain(LeafReader segment, FieldType field, int page) throws IOException {
-    IndexReader.CacheHelper owner = ownerOf(segment, field);
-    Key key = new Key(field.name(), page);
+    return isWorthDecoding(
+            ownerOf(segment, field), new Key(field.name(), page), 12L * Column.PAGE_SIZE)
+        ? column(segment, field, page)
+        : null;
+  }
+
+  /** The term that {@code index} is on, if it is common, wanted again, and there is room. */
+  public @Nullable Occurrences occurrences(LeafReader segment, Term term, TermsEnum index)
+      throws IOException {
+    int maxDoc = segment.maxDoc();
+    if (!Occurrences.suits(index, maxDoc)) {
+      return null;
+    }
+    IndexReader.CacheHelper owner = segment.getCoreCacheHelper();
+    Key key = new Key(term.field(), term.bytes());
+    long size = Occurrences.bytes(index, maxDoc);
+    return isWorthDecoding(owner, key, size)
+        ? load(owner, key, Occurrences.class, () -> new Occurrences(index, maxDoc), _ -> size)
+        : null;
+  }
+
+  /** The terms of a text or keyword field, if they are wanted again and there is room. */
+  public @Nullable TermTrie trie(LeafReader segment, String field) throws IOException {
+    Terms terms = Terms.getTerms(segment, field);
+    IndexReader.CacheHelper owner = segment.getCoreCacheHelper();
+    Key key = new Key(field, TRIE);
+    long size = TermTrie.likelyBytes(terms);
+    return size >= 0 && isWorthDecoding(owner, key, size)
+        ? load(owner, key, TermTrie.class, () -> new TermTrie(terms), TermTrie::bytes)
+        : null;
+  }
+
+  /** True for what is decoded already, or has been asked for before and would fit. */
+  private boolean isWorthDecoding(IndexReader.@Nullable CacheHelper owner, Key key, long size) {
     Entry entry = find(owner, key);
     if (entry == null) {
       keep(owner, key, null, 0);
-      return null;
-    } else if (entry.value instanceof Column column) {
-      return column;
     }
-    return makeRoom(12L * Column.PAGE_SIZE) ? column(segment, field, page) : null;
+    return entry != null && (entry.value != null || makeRoom(size));
   }
 
   public GlobalOrdinals globalOrdinals(IndexReader reader, FieldType field) throws IOException {

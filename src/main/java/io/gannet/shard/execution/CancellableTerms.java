@@ -51,10 +51,7 @@ final class CancellableTerms extends MultiTermQuery {
     }
     Query cancellable = new CancellableTerms(pattern, shard.task()).rewrite(shard);
     // The filter cache must know it by the original query, which holds no task.
-    Weight weight = new FilterWeight(query, cancellable.createWeight(shard, mode, boost)) {};
-    return mode.needsScores()
-        ? weight
-        : shard.getQueryCache().doCache(weight, shard.getQueryCachingPolicy());
+    return new FilterWeight(query, cancellable.createWeight(shard, mode, boost)) {};
   }
 
   @Override

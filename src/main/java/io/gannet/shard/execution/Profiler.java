@@ -8,6 +8,7 @@ import org.apache.lucene.index.Term;
 import org.apache.lucene.sandbox.search.QueryProfilerIndexSearcher;
 import org.apache.lucene.sandbox.search.QueryProfilerResult;
 import org.apache.lucene.search.CollectionStatistics;
+import org.apache.lucene.search.Query;
 import org.apache.lucene.search.TermStatistics;
 import org.apache.lucene.util.BytesRef;
 
@@ -15,6 +16,7 @@ import org.apache.lucene.util.BytesRef;
 final class Profiler extends QueryProfilerIndexSearcher {
   private final ShardSearcher shard;
   private final long startNanos;
+  private boolean rewriting;
 
   Profiler(ShardSearcher shard) {
     super(shard.getIndexReader());
@@ -22,6 +24,20 @@ final class Profiler extends QueryProfilerIndexSearcher {
     startNanos = shard.task().clock().nanos();
     setSimilarity(shard.getSimilarity());
     setQueryCache(null);
+  }
+
+  /** A join runs a search while it is rewritten, and Lucene's timer cannot be started twice. */
+  @Override
+  public Query rewrite(Query query) throws IOException {
+    if (rewriting) {
+      return shard.rewriteUntimed(query);
+    }
+    rewriting = true;
+    try {
+      return super.rewrite(query);
+    } finally {
+      rewriting = false;
+    }
   }
 
   @Override

@@ -2,13 +2,17 @@ package io.gannet.shard.execution;
 
 import io.gannet.mapping.Bounds;
 import io.gannet.mapping.BoundsQuery;
+import io.gannet.query.BlendedQuery;
+import io.gannet.query.NestedJoinQuery;
 import io.gannet.query.ScoringQuery;
 import java.io.IOException;
 import java.util.Collection;
+import org.apache.lucene.codecs.BlockTermState;
 import org.apache.lucene.index.FieldInfo;
 import org.apache.lucene.index.IndexOptions;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.Term;
+import org.apache.lucene.index.TermState;
 import org.apache.lucene.index.TermStates;
 import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.BooleanQuery;
@@ -24,6 +28,7 @@ import org.apache.lucene.search.PointRangeQuery;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.search.TermStatistics;
+import org.apache.lucene.util.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the shape of a rewritten Lucene query proves without running it. */
@@ -40,13 +45,28 @@ final class QueryFacts {
 
   private static long fewestWithDeleted(ShardSearcher shard, Query query) throws IOException {
     return switch (unwrap(query)) {
-      case TermQuery term -> shard.states(term.getTerm()).docFreq();
+      case TermQuery term -> docFreq(shard, term);
+      case BlendedQuery blended -> fewestOfAny(shard, blended.alternatives());
       case MatchAllDocsQuery _ -> shard.getIndexReader().maxDoc();
       case DisjunctionMaxQuery any -> fewestOfAny(shard, any.getDisjuncts());
       case BooleanQuery bool when isDisjunction(bool) ->
           fewestOfAny(shard, bool.getClauses(BooleanClause.Occur.SHOULD));
       default -> 0;
     };
+  }
+
+  /** A fuzzy term comes with its states, though with a frequency that is not its own. */
+  private static int docFreq(ShardSearcher shard, TermQuery query) throws IOException {
+    TermStates known = query.getTermStates();
+    if (known == null) {
+      return shard.states(query.getTerm()).docFreq();
+    }
+    int sum = 0;
+    for (LeafReaderContext leaf : shard.getLeafContexts()) {
+      IOSupplier<TermState> state = known.get(leaf);
+      sum += state != null && state.get() instanceof BlockTermState found ? found.docFreq : 0;
+    }
+    return sum;
   }
 
   private static long fewestOfAny(ShardSearcher shard, Collection<Query> clauses)
@@ -62,7 +82,7 @@ final class QueryFacts {
   static long mostMatches(ShardSearcher shard, Query query) throws IOException {
     long most = shard.getIndexReader().maxDoc();
     switch (unwrap(query)) {
-      case TermQuery term -> most = shard.states(term.getTerm()).docFreq();
+      case TermQuery term -> most = docFreq(shard, term);
       case BooleanQuery bool when isDisjunction(bool) -> {
         long sum = 0;
         for (BooleanClause clause : bool.clauses()) {
@@ -86,21 +106,37 @@ final class QueryFacts {
    * skip.
    */
   static boolean isWorthCountingFirst(ShardSearcher shard, Query query) throws IOException {
-    if (!(unwrap(query) instanceof BooleanQuery bool)) {
-      return unwrap(query) instanceof TermQuery;
-    }
-    double docs = shard.getIndexReader().maxDoc();
-    double inAll = docs;
-    double inAny = 0;
-    for (BooleanClause clause : bool.clauses()) {
-      if (!(unwrap(clause.query()) instanceof TermQuery term)) {
-        return false;
+    return unwrap(query) instanceof TermQuery || likelyMatches(shard, query) > FEW_MATCHES;
+  }
+
+  /** As if terms were independent; NaN unless the query is made of terms alone. */
+  private static double likelyMatches(ShardSearcher shard, Query query) throws IOException {
+    return switch (unwrap(query)) {
+      case TermQuery term -> docFreq(shard, term);
+      case BlendedQuery blended -> likelyOfAny(shard, blended.alternatives());
+      case DisjunctionMaxQuery any -> likelyOfAny(shard, any.getDisjuncts());
+      case BooleanQuery bool -> {
+        double docs = shard.getIndexReader().maxDoc();
+        double inAll = docs;
+        double inAny = 0;
+        for (BooleanClause clause : bool.clauses()) {
+          double matches = likelyMatches(shard, clause.query());
+          inAll *= clause.isRequired() ? matches / docs : 1;
+          inAny += matches;
+        }
+        yield required(bool) > 0 && !Double.isNaN(inAny) ? inAll : inAny;
       }
-      int docFreq = shard.states(term.getTerm()).docFreq();
-      inAll *= clause.isRequired() ? docFreq / docs : 1;
-      inAny += docFreq;
+      default -> Double.NaN;
+    };
+  }
+
+  private static double likelyOfAny(ShardSearcher shard, Collection<Query> clauses)
+      throws IOException {
+    double sum = 0;
+    for (Query clause : clauses) {
+      sum += likelyMatches(shard, clause);
     }
-    return (required(bool) > 0 ? inAll : inAny) > FEW_MATCHES;
+    return sum;
   }
 
   /** A range of the field in which every match has a value, or null if there is none. */
@@ -141,6 +177,12 @@ final class QueryFacts {
           IndexOrDocValuesQuery _,
           FieldExistsQuery _ ->
           boost;
+      case NestedJoinQuery join ->
+          switch (join.combination()) {
+            case None -> 0;
+            case Total -> Float.NaN;
+            case Avg, Max, Min -> constantScore(shard, join.getChildQuery(), boost);
+          };
       case TermQuery term when term.getTermStates() == null -> termScore(shard, term, boost);
       case BooleanQuery bool when bool.getClauses(BooleanClause.Occur.SHOULD).isEmpty() -> {
         double sum = 0;

@@ -101,7 +101,7 @@ public final class QueryPhase {
         collapse == null
             ? Ranker.of(shard, query)
             : new CollapsingRanker(shard, query, collapse.field());
-    TopHits hits = ranker.rank(most, after, tally);
+    TopHits hits = ranker.rank(most, after, tally).detached();
     shard.task().release(queueBytes);
     if (shard.spec().trackScores() && hits.size() > 0 && Float.isNaN(hits.scores()[0])) {
       float[] scores = Rescore.scoresOf(shard, query, hits);

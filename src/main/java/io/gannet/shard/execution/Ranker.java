@@ -23,8 +23,10 @@ interface Ranker {
 
   static Ranker byScore(ShardSearcher shard, Query query) throws IOException {
     float constant = QueryFacts.constantScore(shard, query);
-    return Float.isNaN(constant)
-        ? new ScoreRanker(shard, query)
-        : new IndexOrderRanker(shard, query, constant);
+    if (!Float.isNaN(constant)) {
+      return new IndexOrderRanker(shard, query, constant);
+    }
+    Ranker nearest = NearestRanker.of(shard, query);
+    return nearest != null ? nearest : new ScoreRanker(shard, query);
   }
 }

@@ -1,6 +1,7 @@
 package io.gannet.shard.execution;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.BooleanQuery;
@@ -19,8 +20,18 @@ import org.jspecify.annotations.Nullable;
  * @param slack multiplies a score to beat; below one, since a flat sum may round differently
  */
 record Scout(Query query, float slack) {
-  /** Null unless the query is a {@code bool} of terms that Lucene would score one by one. */
+  private static final float ROUNDING = 0.99999f;
+
+  /**
+   * Null unless the query is a {@code bool} or {@code dis_max} of terms that Lucene would score one
+   * by one.
+   */
   static @Nullable Scout of(Query query) {
+    if (query instanceof DisjunctionMaxQuery best
+        && best.getTieBreakerMultiplier() > 0
+        && isMadeOfTerms(best)) {
+      return ofSum(best.getDisjuncts(), ROUNDING);
+    }
     if (!(query instanceof BooleanQuery bool)) {
       return null;
     }
@@ -35,7 +46,7 @@ record Scout(Query query, float slack) {
         if (!isMadeOfTerms(clause.query())) {
           return null;
         }
-        flatten(clause.query(), scoring);
+        scoring.add(clause.query());
       }
     }
     // A match of the filters alone scores nothing, and the scout would never come by it.
@@ -44,20 +55,21 @@ record Scout(Query query, float slack) {
         && !bool.getClauses(BooleanClause.Occur.FILTER).isEmpty()) {
       return null;
     }
-    if (scoring.size() == 1) {
-      return new Scout(scoring.getFirst(), 1);
-    }
-    BooleanQuery.Builder any = new BooleanQuery.Builder();
-    scoring.forEach(clause -> any.add(clause, BooleanClause.Occur.SHOULD));
-    return new Scout(any.build(), musts + shoulds == 1 ? 1 : 0.99999f);
+    return ofSum(scoring, scoring.size() == 1 ? 1 : ROUNDING);
   }
 
-  private static void flatten(Query query, List<Query> scoring) {
-    if (query instanceof BooleanQuery bool && QueryFacts.isDisjunction(bool)) {
-      bool.clauses().forEach(clause -> scoring.add(clause.query()));
-    } else {
-      scoring.add(query);
+  private static Scout ofSum(Collection<Query> scoring, float slack) {
+    BooleanQuery.Builder any = new BooleanQuery.Builder();
+    for (Query query : scoring) {
+      if (query instanceof BooleanQuery bool && QueryFacts.isDisjunction(bool)) {
+        bool.clauses().forEach(any::add);
+      } else if (scoring.size() == 1) {
+        return new Scout(query, slack);
+      } else {
+        any.add(query, BooleanClause.Occur.SHOULD);
+      }
     }
+    return new Scout(any.build(), slack);
   }
 
   private static boolean isMadeOfTerms(Query query) {

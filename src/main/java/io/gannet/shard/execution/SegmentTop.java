@@ -152,7 +152,7 @@ final class SegmentTop {
     Arrays.fill(hitScores, Float.NaN);
     List<SortColumn> columns = new ArrayList<>(keys.size());
     for (int key = 0; key < keys.size(); key++) {
-      SortColumn column = keys.get(key).values(leaf, queue.column(key));
+      SortColumn column = keys.get(key).lazyValues(leaf, queue.column(key));
       columns.add(column);
       for (int rank = 0; keys.get(key).spec().isScore() && rank < hitScores.length; rank++) {
         hitScores[rank] = (float) NumericUtils.sortableLongToDouble(column.numbers()[rank]);

@@ -1,9 +1,14 @@
 package io.gannet.shard.execution;
 
 import io.gannet.common.GannetException;
+import io.gannet.mapping.BoundsQuery;
+import io.gannet.mapping.FieldType;
 import io.gannet.mapping.Mapping;
 import io.gannet.query.InnerHits;
+import io.gannet.query.Proximity;
 import io.gannet.query.QueryContext;
+import io.gannet.query.Scopes;
+import io.gannet.query.column.ColumnRange;
 import io.gannet.shard.store.ShardReader;
 import io.gannet.task.Task;
 import java.io.IOException;
@@ -12,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.index.TermStates;
@@ -36,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * One search of one shard, for one thread. It compiles the request once for all the phases that it
  * is passed to, and looks each term up once. Making one costs next to nothing.
  */
-public final class ShardSearcher extends IndexSearcher {
+public final class ShardSearcher extends IndexSearcher implements BoundsQuery.Decoding {
   private final ShardReader shard;
   private final ShardRequest request;
   private final QuerySpec spec;
@@ -223,7 +229,7 @@ public final class ShardSearcher extends IndexSearcher {
   /** Narrows a query to the documents that this search may see at all. */
   Query visible(Query query) throws IOException {
     if (join == null && mapping().hasNested()) {
-      query = filtered(query, mapping().rootDocuments());
+      query = Scopes.confine(query, mapping(), "");
     }
     if (request.filter() != null) {
       query = filtered(query, request.filter().toLucene(context));
@@ -308,6 +314,10 @@ public final class ShardSearcher extends IndexSearcher {
     }
   }
 
+  Query rewriteUntimed(Query query) throws IOException {
+    return super.rewrite(query);
+  }
+
   @Override
   public Weight createWeight(Query query, ScoreMode mode, float boost) throws IOException {
     if (profiler != null) {
@@ -331,8 +341,24 @@ public final class ShardSearcher extends IndexSearcher {
       weighingBlendedTerm = false;
       return weight;
     }
-    Weight ofPattern = CancellableTerms.weigh(this, query, mode, boost);
-    return ofPattern != null ? ofPattern : super.createWeight(query, mode, boost);
+    Proximity proximity = Proximity.of(query);
+    Weight own =
+        proximity != null
+            ? new ProximityWeight(this, query, proximity, mode, boost)
+            : CancellableTerms.weigh(this, query, mode, boost);
+    if (own == null) {
+      return super.createWeight(query, mode, boost);
+    }
+    return mode.needsScores() ? own : getQueryCache().doCache(own, getQueryCachingPolicy());
+  }
+
+  @Override
+  public @Nullable DocIdSetIterator decoded(
+      BoundsQuery range, LeafReader segment, long cost, long leadCost) throws IOException {
+    FieldType field = mapping().field(range.field());
+    return field == null
+        ? null
+        : ColumnRange.of(caches.columns(), segment, field, range.bounds(), cost, leadCost);
   }
 
   @Override

@@ -103,13 +103,14 @@ public record SortColumn(Kind kind, long[] numbers, List<@Nullable BytesRef> ter
     return sort.descending() ? -order : order;
   }
 
+  /** The same values, no longer tied to a segment or a thread. */
+  SortColumn detached() {
+    return kind == Kind.TERM ? ofTerms(new ArrayList<@Nullable BytesRef>(terms)) : this;
+  }
+
   SortColumn select(int[] rows) {
     if (kind == Kind.TERM) {
-      List<@Nullable BytesRef> chosen = new ArrayList<>(rows.length);
-      for (int row : rows) {
-        chosen.add(terms.get(row));
-      }
-      return ofTerms(chosen);
+      return ofTerms(SortTerms.select(terms, rows));
     }
     long[] chosen = new long[rows.length];
     for (int i = 0; i < rows.length; i++) {
@@ -120,9 +121,7 @@ public record SortColumn(Kind kind, long[] numbers, List<@Nullable BytesRef> ter
 
   SortColumn concat(SortColumn other) {
     if (kind == Kind.TERM) {
-      List<@Nullable BytesRef> both = new ArrayList<>(terms);
-      both.addAll(other.terms);
-      return ofTerms(both);
+      return ofTerms(SortTerms.concat(terms, other.terms));
     }
     long[] both = Arrays.copyOf(numbers, numbers.length + other.numbers.length);
     System.arraycopy(other.numbers, 0, both, numbers.length, other.numbers.length);

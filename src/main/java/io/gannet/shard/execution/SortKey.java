@@ -23,6 +23,11 @@ interface SortKey {
   /** The values that keys of this segment stand for. It may overwrite the array. */
   SortColumn values(LeafReaderContext leaf, long[] keys) throws IOException;
 
+  /** The same, but they may need the segment until they are {@link SortColumn#detached}. */
+  default SortColumn lazyValues(LeafReaderContext leaf, long[] keys) throws IOException {
+    return values(leaf, keys);
+  }
+
   /** Reads one value of {@code search_after}. */
   Placed place(JsonNode value);
 

@@ -7,9 +7,7 @@ import io.gannet.mapping.FieldType;
 import io.gannet.mapping.ValueFormat;
 import io.gannet.query.column.GlobalOrdinals;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.List;
 import org.apache.lucene.index.DocValues;
 import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LeafReaderContext;
@@ -173,19 +171,18 @@ final class TermKey implements SortKey {
 
   @Override
   public SortColumn values(LeafReaderContext leaf, long[] keys) throws IOException {
+    return lazyValues(leaf, keys).detached();
+  }
+
+  @Override
+  public SortColumn lazyValues(LeafReaderContext leaf, long[] keys) throws IOException {
     SortedSetDocValues terms = type.ordinals(leaf.reader());
-    List<@Nullable BytesRef> values = new ArrayList<>(keys.length);
+    @Nullable Object[] cells = new @Nullable Object[keys.length];
     for (int i = 0; i < keys.length; i++) {
       long value = spec.flip(keys[i]);
-      if (i > 0 && keys[i] == keys[i - 1]) {
-        values.add(values.getLast());
-      } else if (!isPresent(value)) {
-        values.add(missing);
-      } else {
-        values.add(BytesRef.deepCopyOf(terms.lookupOrd(value / 4)));
-      }
+      cells[i] = isPresent(value) ? new SortTerms.Ordinal(terms, value / 4) : missing;
     }
-    return SortColumn.ofTerms(values);
+    return SortColumn.ofTerms(new SortTerms(cells));
   }
 
   @Override

@@ -30,6 +30,12 @@ public record TopHits(
     return new Position(docs[rank], scores[rank]);
   }
 
+  TopHits detached() {
+    return columns.isEmpty()
+        ? this
+        : new TopHits(docs, scores, columns.stream().map(SortColumn::detached).toList(), groups);
+  }
+
   /** The hits at these ranks, in the order given. */
   public TopHits select(int[] ranks) {
     int[] chosenDocs = new int[ranks.length];

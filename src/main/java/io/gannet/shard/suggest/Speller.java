@@ -1,6 +1,8 @@
 package io.gannet.shard.suggest;
 
 import io.gannet.common.Options;
+import io.gannet.mapping.FieldType;
+import io.gannet.query.column.TermTrie;
 import io.gannet.shard.execution.ShardSearcher;
 import io.gannet.shard.suggest.Suggestions.Option;
 import java.io.IOException;
@@ -73,8 +75,13 @@ record Speller(String field, DirectSpellChecker checker, SuggestMode mode, boole
 
   List<Option> similar(ShardSearcher shard, String word, int size) throws IOException {
     shard.task().check();
-    Term term = new Term(Suggester.field(shard, field).name(), word);
-    return Arrays.stream(checker.suggestSimilar(term, size, shard.getIndexReader(), mode))
+    FieldType type = Suggester.field(shard, field);
+    DirectSpellChecker own =
+        TermTrie.suits(type, word)
+            ? new TrieSpellChecker(checker, shard.context().columns())
+            : checker;
+    Term term = new Term(type.name(), word);
+    return Arrays.stream(own.suggestSimilar(term, size, shard.getIndexReader(), mode))
         .map(found -> new Option(found.string, found.score, found.freq, null))
         .toList();
   }
