@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -42,12 +43,29 @@ import org.apache.lucene.util.IOUtils;
  * Plain Lucene indexing the fields that the peer gives it, with no HTTP, parsing, log or id lookup:
  * the most that an engine could reach by leaving the indexing itself to Lucene.
  */
-final class BareLucene {
+public final class BareLucene {
   private static final int THREADS = 2;
   private static final int BUFFER_MEGABYTES = 200;
   private static final Field.Store NO = Field.Store.NO;
 
+  private static final int MOST_DOCUMENTS = 300_000;
+  private static final int RUNS = 4;
+
   private BareLucene() {}
+
+  /** Prints the best rate of a few runs for each corpus in the folder. */
+  public static void main(String[] args) throws Exception {
+    System.out.printf("| corpus | bare Lucene |%n|---|---|%n");
+    for (String name : List.of("events", "text", "packages", "places")) {
+      Corpus corpus = Corpus.read(Path.of(args.length > 0 ? args[0] : "target/corpora"), name);
+      List<String> lines = corpus.lines().subList(0, Math.min(corpus.size(), MOST_DOCUMENTS));
+      long best = Long.MAX_VALUE;
+      for (int run = 0; run < RUNS; run++) {
+        best = Math.min(best, nanos(lines, corpus.mappings()));
+      }
+      System.out.printf(Locale.ROOT, "| %s | %,.0f per s |%n", name, 1e9 * lines.size() / best);
+    }
+  }
 
   /**
    * Nanoseconds from the first document until all can be searched. The documents are parsed first,
