@@ -6,7 +6,7 @@ import java.util.List;
 public record Pools(Pool search, Pool get, Pool write, Pool background) implements AutoCloseable {
   public static Pools forCores(int cores, MemoryBudget budget) {
     return new Pools(
-        new Pool("search", cores * 3 / 2 + 1, 1_000, budget),
+        new Pool("search", searchThreads(cores), 1_000, budget),
         new Pool("get", cores, 10_000, budget),
         new Pool("write", cores, 10_000, budget),
         new Pool("background", Math.max(4, cores), 100_000, budget));
@@ -14,6 +14,10 @@ public record Pools(Pool search, Pool get, Pool write, Pool background) implemen
 
   public List<Pool> all() {
     return List.of(search, get, write, background);
+  }
+
+  public static int searchThreads(int cores) {
+    return cores * 3 / 2 + 1;
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.gannet.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.common.GannetException;
 import io.gannet.common.Options;
+import io.gannet.common.Pools;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,14 @@ import java.util.function.Function;
 /** Parses the queries of one request, holds them to its limits, and notes their lookups. */
 public final class QueryParser {
   static final int MAX_DEPTH = 30;
-  static final int MAX_CLAUSES = 4096;
+
+  /** A clause may take 16 KB of heap, on every search thread at once. */
+  public static final int MAX_CLAUSES =
+      Math.clamp(
+          (Runtime.getRuntime().maxMemory() >> 14)
+              / Pools.searchThreads(Runtime.getRuntime().availableProcessors()),
+          4096,
+          1 << 20);
 
   private final List<Lookup> lookups = new ArrayList<>();
   private List<InnerHits> innerHits = new ArrayList<>();

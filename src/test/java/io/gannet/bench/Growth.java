@@ -31,18 +31,17 @@ public final class Growth {
     Arguments options = new Arguments(USAGE, args);
     NodeLoss.print();
     System.out.println();
-    Corpus events = Corpus.read(Path.of(options.text("--corpora")), "events");
-    compare("shards", ShardGrowth::run, events, options);
-    compare("documents", DocumentGrowth::run, events, options);
+    compare("shards", ShardGrowth::run, options);
+    compare("documents", DocumentGrowth::run, options);
   }
 
-  private static void compare(String unit, Jobs jobs, Corpus events, Arguments options)
-      throws Exception {
+  private static void compare(String unit, Jobs jobs, Arguments options) throws Exception {
     int small = options.number("--" + unit);
     int large = small * options.number("--times");
     if (small == 0) {
       return;
     }
+    Corpus events = Corpus.read(Path.of(options.text("--corpora")), "events");
     Map<String, Double> few = measure(jobs, events, small, small, options);
     Map<String, Double> many = measure(jobs, events, small, large, options);
     System.out.printf(

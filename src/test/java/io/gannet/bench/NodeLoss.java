@@ -24,6 +24,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.lucene.util.IOUtils;
@@ -35,6 +37,8 @@ import org.apache.lucene.util.IOUtils;
 final class NodeLoss {
   private static final int NODES = 50;
   private static final int SHARDS = 10_000;
+
+  private static final Logger RAFT_LOG = Logger.getLogger("io.microraft");
 
   private final Voter voter;
   private final Proposer proposer;
@@ -49,6 +53,7 @@ final class NodeLoss {
   }
 
   static void print() throws IOException, InterruptedException {
+    RAFT_LOG.setLevel(Level.SEVERE);
     System.out.printf(
         "| %d nodes, %,d shards with a replica | promoted | rebuilding | ms | change, kB |"
             + " whole state, kB |%n|---|---|---|---|---|---|%n",

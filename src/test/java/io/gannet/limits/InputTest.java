@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.gannet.query.QueryParser;
 import io.gannet.testing.Reply;
 import io.gannet.testing.TestCluster;
 import io.gannet.testing.TestNode;
@@ -105,9 +106,9 @@ class InputTest {
     limit(10_000, n -> post("/in/_search", "{'size':" + n + "}"), "max_result_window");
     limit(1000, n -> search("{'regexp':{'s':'" + "a".repeat(n) + "'}}"), "max_regex_length");
     limit(
-        4095,
+        QueryParser.MAX_CLAUSES - 1,
         n -> search("{'bool':{'should':[" + list(n, i -> "{'term':{'s':'" + i + "'}}") + "]}}"),
-        "4096");
+        "maxClauseCount is set to " + QueryParser.MAX_CLAUSES);
     limit(
         1000,
         n -> post("/wide" + n + "/_doc", "{" + list(n, i -> "'f" + i + "':1") + "}"),

@@ -118,7 +118,9 @@ class QueriesTest {
     refuses("nested depth", "{'bool':{'must':".repeat(40) + "{'match_all':{}}" + "}}".repeat(40));
     refuses(
         "too_many_clauses",
-        "{'bool':{'should':" + Collections.nCopies(5000, "{'term':{'n':1}}") + "}}");
+        "{'bool':{'should':"
+            + Collections.nCopies(QueryParser.MAX_CLAUSES, "{'term':{'n':1}}")
+            + "}}");
     refuses("max_terms_count", "{'terms':{'n':" + Collections.nCopies(65_537, 1) + "}}");
   }
 }

@@ -59,15 +59,15 @@ final class Rules {
 
   /**
    * The allowed host in the zone with the fewest copies of the shard, then with the fewest of the
-   * index, then with the fewest of all. Ties go to the next host after the primary's, which deals
-   * the replicas of a new index round the nodes.
+   * index, then with the fewest of all. Ties go to the first host from a {@link #stride} after the
+   * primary's.
    *
    * @param source the copy that would move there, if any
    */
   static @Nullable Host bestHost(Layout layout, Slot slot, @Nullable Copy source) {
     Copy current = slot.shard.primary();
     boolean primary = current == null || current.equals(source);
-    int first = current == null ? 0 : layout.host(current).ordinal + 1;
+    int first = current == null ? 0 : layout.host(current).ordinal + stride(layout, slot);
     Host best = null;
     long bestCost = Long.MAX_VALUE;
     for (int i = 0; i < layout.hosts.size(); i++) {
@@ -81,6 +81,19 @@ final class Rules {
       }
     }
     return best;
+  }
+
+  /**
+   * The same for each round of an index's shards, which deals their replicas evenly. It varies
+   * between rounds and indices, so that all nodes, and not two neighbours, rebuild a lost one's
+   * copies. Half the way round is enough, since pairs work in both directions.
+   */
+  private static int stride(Layout layout, Slot slot) {
+    int hosts = layout.hosts.size();
+    int round = slot.shard.id().shard() / hosts;
+    return 1
+        + Math.floorMod(
+            slot.index.metadata.name().hashCode() + round, Math.max(1, (hosts - 1) / 2));
   }
 
   /** Zone, index and node load in one number, most important first, with room for a tie-break. */

@@ -216,6 +216,7 @@ class AllocatorTest {
         .as("the change holds only the lost node's fiftieth of the copies")
         .isLessThan(StateFormat.write(before).length / 15);
     cluster.pass(60_000);
+    assertThat(cluster.reports()).as("recoveries at once").hasSizeGreaterThan(40);
     assertThat(spread(cluster.settle().copiesByNode())).isLessThanOrEqualTo(1);
     assertThat(cluster.shards()).allMatch(shard -> shard.startedCopies().size() == 2);
   }
