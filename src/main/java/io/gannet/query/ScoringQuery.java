@@ -3,6 +3,7 @@ package io.gannet.query;
 import io.gannet.task.Task;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.DoubleUnaryOperator;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.BooleanClause.Occur;
@@ -110,8 +111,8 @@ public final class ScoringQuery extends Query {
 
               @Override
               public BulkScorer bulkScorer() throws IOException {
-                return rule.minimum == NO_MINIMUM
-                    ? new InBulk(matches.bulkScorer(), rescoring())
+                return keepsAllMatches()
+                    ? new InBulk(matches.bulkScorer(), rescoring(), mode == ScoreMode.TOP_SCORES)
                     : super.bulkScorer();
               }
 
@@ -185,6 +186,13 @@ public final class ScoringQuery extends Query {
       return score;
     }
 
+    void replace(int[] docs, float[] scores, int count) throws IOException {
+      rule.task.check();
+      for (int i = 0; i < count; i++) {
+        scores[i] = boosted(scoring.of(docs[i], scores[i]));
+      }
+    }
+
     float most(float ownScore) {
       return ceiling == null
           ? Float.MAX_VALUE
@@ -210,7 +218,8 @@ public final class ScoringQuery extends Query {
     }
 
     private float boosted(double value) {
-      return (float) Math.min(Float.MAX_VALUE, factor * value);
+      double boosted = factor * value;
+      return boosted > Float.MAX_VALUE ? Float.MAX_VALUE : (float) boosted;
     }
   }
 
@@ -218,46 +227,88 @@ public final class ScoringQuery extends Query {
   private static final class InBulk extends BulkScorer {
     private final BulkScorer matches;
     private final Rescoring rescoring;
-    private int current = -1;
+    private final boolean ranks;
+    private final int[] docs = new int[128];
+    private final float[] scores = new float[docs.length];
+    private int waiting;
+    private float least;
 
-    InBulk(BulkScorer matches, Rescoring rescoring) {
+    /**
+     * @param ranks whether every score will be asked for, so that they can be computed ahead
+     */
+    InBulk(BulkScorer matches, Rescoring rescoring, boolean ranks) {
       this.matches = matches;
       this.rescoring = rescoring;
+      this.ranks = ranks;
     }
 
     @Override
     public int score(LeafCollector collector, @Nullable Bits live, int min, int max)
         throws IOException {
-      LeafCollector rescored =
-          new LeafCollector() {
-            @Override
-            public void setScorer(Scorable own) throws IOException {
-              collector.setScorer(
-                  new Scorable() {
-                    @Override
-                    public float score() throws IOException {
-                      return rescoring.of(current, own);
-                    }
-
-                    @Override
-                    public void setMinCompetitiveScore(float least) throws IOException {
-                      rescoring.require(least, own);
-                    }
-                  });
-            }
-
-            @Override
-            public void collect(int doc) throws IOException {
-              current = doc;
-              collector.collect(doc);
-            }
-          };
-      return matches.score(rescored, live, min, max);
+      Relay relay = new Relay(collector);
+      int next = matches.score(relay, live, min, max);
+      relay.finish();
+      return next;
     }
 
     @Override
     public long cost() {
       return matches.cost();
+    }
+
+    private final class Relay extends Scorable implements LeafCollector {
+      private final LeafCollector collector;
+      private @Nullable Scorable own;
+      private int current;
+
+      Relay(LeafCollector collector) {
+        this.collector = collector;
+      }
+
+      @Override
+      public void setScorer(Scorable scorer) throws IOException {
+        own = scorer;
+        collector.setScorer(this);
+      }
+
+      @Override
+      public void collect(int doc) throws IOException {
+        if (!ranks) {
+          current = doc;
+          collector.collect(doc);
+          return;
+        }
+        docs[waiting] = doc;
+        scores[waiting++] = rescoring.usesScore ? Objects.requireNonNull(own).score() : 0;
+        if (waiting == docs.length) {
+          finish();
+        }
+      }
+
+      /** In a loop of their own, the documents' reads and logarithms overlap in the processor. */
+      @Override
+      public void finish() throws IOException {
+        int count = waiting;
+        waiting = 0;
+        rescoring.replace(docs, scores, count);
+        for (int i = 0; i < count; i++) {
+          if (scores[i] >= least) {
+            current = i;
+            collector.collect(docs[i]);
+          }
+        }
+      }
+
+      @Override
+      public float score() throws IOException {
+        return ranks ? scores[current] : rescoring.of(current, Objects.requireNonNull(own));
+      }
+
+      @Override
+      public void setMinCompetitiveScore(float score) throws IOException {
+        least = score;
+        rescoring.require(score, Objects.requireNonNull(own));
+      }
     }
   }
 

@@ -152,11 +152,14 @@ final class CallSite {
       Arrays.setAll(classes, i -> values[i] == null ? null : values[i].getClass());
       chosen = choose(classes);
       if (chosen == null) {
-        throw new IllegalArgumentException(
+        String reason =
             "cannot call ["
                 + name
                 + "] on values of types "
-                + Arrays.stream(values).map(Type::nameOf).toList());
+                + Arrays.stream(values).map(Type::nameOf).toList();
+        throw values.length > 0 && values[0] == null
+            ? new NullPointerException(reason)
+            : new IllegalArgumentException(reason);
       }
       choice = chosen;
     }
@@ -166,6 +169,7 @@ final class CallSite {
     charge(frame, chosen, values);
     Object result = invoke(frame, chosen, values);
     frame.allocate(result instanceof String text && !cheap ? 2L * text.length() : 0);
+    frame.allocate(result instanceof Exception ? Frame.EXCEPTION_BYTES : 0);
     return result;
   }
 

@@ -48,11 +48,14 @@ final class Elements {
   }
 
   private static RuntimeException cannot(@Nullable Object container, @Nullable Object key) {
-    return new IllegalArgumentException(
+    String reason =
         "cannot access ["
             + (key instanceof String ? key : Type.nameOf(key))
             + "] of a value of type ["
             + Type.nameOf(container)
-            + "]");
+            + "]";
+    return container == null
+        ? new NullPointerException(reason)
+        : new IllegalArgumentException(reason);
   }
 }

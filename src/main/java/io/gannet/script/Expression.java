@@ -152,6 +152,14 @@ interface Expression {
     }
   }
 
+  /** The operands are the elements if it is {@code listed}, and otherwise the dimensions. */
+  record NewArray(Type element, boolean listed, Expression... operands) implements Operation {
+    @Override
+    public Object apply(Frame frame, @Nullable Object[] values) {
+      return listed ? Array.of(frame, element, values) : Array.sized(frame, element, values, 0);
+    }
+  }
+
   /**
    * Stores a value in a variable.
    *
@@ -176,6 +184,9 @@ interface Expression {
       Object given = value.evaluate(frame);
       Object stored = combine == null ? given : combine.apply(frame, new Object[] {old, given});
       frame.offset = place.offset();
+      if (at[0] instanceof Array array) {
+        stored = combine == null ? array.type.assign(stored) : array.type.cast(stored);
+      }
       Elements.set(frame, at[0], at[1], stored);
       return yieldsOld ? old : stored;
     }

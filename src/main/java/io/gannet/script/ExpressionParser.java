@@ -23,6 +23,7 @@ final class ExpressionParser {
           Set.of("instanceof"),
           Set.of("<", "<=", ">", ">="),
           Set.of("<<", ">>", ">>>"),
+          Set.of("=~", "==~"),
           Set.of("+", "-"),
           Set.of("*", "/", "%"));
 
@@ -91,9 +92,6 @@ final class ExpressionParser {
   }
 
   private static int levelOf(Token token) {
-    if (token.is("=~") || token.is("==~")) {
-      throw new ScriptFault("regular expressions are not supported", token.offset());
-    }
     for (int level = 0; level < LEVELS.size(); level++) {
       if (token.kind() != Tokens.Kind.STRING && LEVELS.get(level).contains(token.text())) {
         return level;

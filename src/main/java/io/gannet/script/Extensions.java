@@ -10,6 +10,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Methods that Painless adds to Java's classes, and those that must check their size first. After
@@ -47,6 +50,59 @@ final class Extensions {
       parts.add(text.substring(start, end));
     }
     parts.add(text.substring(start));
+    return parts;
+  }
+
+  public static Matcher matcher(Frame frame, Pattern pattern, CharSequence text) {
+    // A matcher has arrays for its pattern's groups and loops.
+    frame.allocate(256 + 4L * pattern.pattern().length());
+    return Regexes.matcher(frame, pattern, text);
+  }
+
+  public static String namedGroup(Frame frame, Matcher matcher, String name) {
+    return matcher.group(name);
+  }
+
+  public static String replaceAll(Frame frame, Matcher matcher, String replacement) {
+    return Regexes.replace(frame, matcher, Integer.MAX_VALUE, _ -> replacement);
+  }
+
+  public static String replaceFirst(Frame frame, Matcher matcher, String replacement) {
+    return Regexes.replace(frame, matcher, 1, _ -> replacement);
+  }
+
+  public static String replaceAll(
+      Frame frame, String text, Pattern pattern, Function<Object, Object> replacement) {
+    return Regexes.replace(
+        frame, matcher(frame, pattern, text), Integer.MAX_VALUE, literally(frame, replacement));
+  }
+
+  public static String replaceFirst(
+      Frame frame, String text, Pattern pattern, Function<Object, Object> replacement) {
+    return Regexes.replace(frame, matcher(frame, pattern, text), 1, literally(frame, replacement));
+  }
+
+  private static Function<Object, Object> literally(
+      Frame frame, Function<Object, Object> replacement) {
+    return match -> Matcher.quoteReplacement(frame.text(replacement.apply(match)));
+  }
+
+  /** As Java's, which would not be held to the script's limits. */
+  public static List<String> split(Frame frame, Pattern pattern, String text) {
+    List<String> parts = new ArrayList<>();
+    int start = 0;
+    for (Matcher separator = matcher(frame, pattern, text);
+        separator.find();
+        start = separator.end()) {
+      if (separator.end() > 0) {
+        frame.allocate(Frame.ELEMENT_BYTES + 2L * (separator.start() - start));
+        parts.add(text.substring(start, separator.start()));
+      }
+    }
+    parts.add(text.substring(start));
+    while (start > 0 && !parts.isEmpty() && parts.getLast().isEmpty()) {
+      parts.removeLast();
+    }
     return parts;
   }
 

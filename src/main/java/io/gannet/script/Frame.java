@@ -17,6 +17,9 @@ final class Frame {
   /** What one more element of a list or map is taken to cost. */
   static final int ELEMENT_BYTES = 48;
 
+  /** Mostly its stack trace. */
+  static final int EXCEPTION_BYTES = 2048;
+
   /** Less than this is not worth a visit to the node's memory budget. */
   private static final long CHARGE_STEP = 1 << 20;
 
@@ -31,6 +34,13 @@ final class Frame {
   private long steps;
   private long bytes;
   private long charged;
+
+  /** A limit has been reached. No script can catch this. */
+  static final class Exceeded extends IllegalStateException {
+    Exceeded(String reason) {
+      super(reason);
+    }
+  }
 
   Frame(int slotCount) {
     slots = new Object[slotCount];
@@ -50,7 +60,7 @@ final class Frame {
 
   void loop() {
     if (++loops > MAX_LOOPS) {
-      throw new IllegalStateException(
+      throw new Exceeded(
           "The maximum number of statements that can be executed in a loop has been reached.");
     }
   }
@@ -58,7 +68,7 @@ final class Frame {
   void step(long count) {
     steps += count;
     if (steps > MAX_STEPS) {
-      throw new IllegalStateException("the script took more than " + MAX_STEPS + " steps");
+      throw new Exceeded("the script took more than " + MAX_STEPS + " steps");
     }
   }
 
@@ -66,7 +76,7 @@ final class Frame {
   void allocate(long count) {
     bytes += count;
     if (bytes > MAX_BYTES) {
-      throw new IllegalStateException("the script allocated more than " + (MAX_BYTES >> 20) + "mb");
+      throw new Exceeded("the script allocated more than " + (MAX_BYTES >> 20) + "mb");
     }
     if (bytes - charged > CHARGE_STEP) {
       MemoryBudget budget = Pool.currentBudget();
@@ -88,8 +98,7 @@ final class Frame {
   void enter() {
     loop();
     if (++calls > MAX_DEPTH) {
-      throw new IllegalStateException(
-          "the script's calls are nested more than " + MAX_DEPTH + " deep");
+      throw new Exceeded("the script's calls are nested more than " + MAX_DEPTH + " deep");
     }
   }
 
@@ -113,8 +122,7 @@ final class Frame {
   private long weigh(@Nullable Object value, int depth) {
     step(1);
     if (depth > MAX_DEPTH) {
-      throw new IllegalStateException(
-          "a value holds itself, or is nested more than " + MAX_DEPTH + " deep");
+      throw new Exceeded("a value holds itself, or is nested more than " + MAX_DEPTH + " deep");
     }
     long weight = 8;
     switch (value) {

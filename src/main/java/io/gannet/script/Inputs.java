@@ -49,9 +49,11 @@ final class Inputs {
   private static @Nullable Object evaluate(Expression expression, Frame frame) {
     try {
       Object value = expression.evaluate(frame);
-      // What is made by a call or a literal can be changed; what is read from params cannot.
+      // What a script makes can be changed; what is read from params cannot.
       boolean made =
-          expression instanceof Expression.Call || expression instanceof Expression.Literal;
+          expression instanceof Expression.Call
+              || expression instanceof Expression.Literal
+              || expression instanceof Expression.NewArray;
       boolean kept =
           switch (value) {
             case null -> true;
@@ -60,7 +62,7 @@ final class Inputs {
             default -> !made || CallSite.hasFixedSize(value.getClass());
           };
       return kept ? value : UNKNOWN;
-    } catch (RuntimeException _) {
+    } catch (RuntimeException | StackOverflowError _) {
       // It fails again, in its place, if the script gets that far.
       return UNKNOWN;
     }

@@ -5,6 +5,7 @@ import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,6 +17,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
 import java.time.format.TextStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
@@ -39,6 +41,8 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -154,8 +158,22 @@ final class Library {
         Exception.class,
         RuntimeException.class,
         IllegalArgumentException.class,
-        IllegalStateException.class);
-    allow("", Set.class, Locale.class, TextStyle.class, ChronoField.class, GeoPoint.class);
+        IllegalStateException.class,
+        NumberFormatException.class,
+        NullPointerException.class,
+        ArithmeticException.class,
+        ClassCastException.class,
+        IndexOutOfBoundsException.class);
+    allow("getMessage", Exception.class, DateTimeException.class, DateTimeParseException.class);
+    allow("find matches lookingAt group groupCount start end", Matcher.class);
+    allow(
+        "",
+        Pattern.class,
+        Set.class,
+        Locale.class,
+        TextStyle.class,
+        ChronoField.class,
+        GeoPoint.class);
     allow("max min sum unweightedAvg stdDev linearWeightedAvg ewma holt", MovingFunctions.class);
     allow("get containsKey", Document.class);
     allow("getValue getLat getLon arcDistance", FieldValues.class);

@@ -23,19 +23,39 @@ final class OperandParser {
     return tokens.peek(ahead).kind() == Kind.NAME && Type.named(tokens.peek(ahead).text()) != null;
   }
 
-  /** An array is a list here, so that {@code String[] parts = text.splitOnToken(' ')} works. */
   Type type() {
+    Type type = namedType();
+    while (acceptBrackets()) {
+      type = type.array();
+    }
+    return type;
+  }
+
+  private Type namedType() {
     Token name = tokens.name();
     Type type = Type.named(name.text());
     if (type == null) {
       throw new ScriptFault("cannot resolve type [" + name.text() + "]", name.offset());
     }
-    if (tokens.peek().is("[") && tokens.peek(1).is("]")) {
-      tokens.next();
-      tokens.next();
-      return new Type(type.name() + "[]", List.class, false);
-    }
     return type;
+  }
+
+  private boolean acceptBrackets() {
+    return tokens.peek(1).is("]") && tokens.accept("[") && tokens.accept("]");
+  }
+
+  /** {@code new int[] {1, 2}} or {@code new int[2][3]}, after the type's name. */
+  private Expression array(Type element) {
+    if (acceptBrackets()) {
+      tokens.expect("{");
+      return new Expression.NewArray(element, true, list("}"));
+    }
+    List<Expression> lengths = new ArrayList<>();
+    while (tokens.accept("[")) {
+      lengths.add(expressions.parse());
+      tokens.expect("]");
+    }
+    return new Expression.NewArray(element, false, lengths.toArray(Expression[]::new));
   }
 
   Expression parse() {
@@ -79,6 +99,8 @@ final class OperandParser {
       return number("", tokens.next());
     } else if (token.kind() == Kind.STRING) {
       return new Expression.Constant(tokens.next().text());
+    } else if (token.kind() == Kind.REGEX) {
+      return new Expression.Constant(Regexes.compile(tokens.next()));
     } else if (startsLambda()) {
       Routine routine = statements.lambda();
       return frame -> new Lambda(frame, routine);
@@ -89,9 +111,7 @@ final class OperandParser {
     } else if (tokens.accept("[")) {
       return collection();
     } else if (token.kind() != Kind.NAME) {
-      throw token.is("/")
-          ? new ScriptFault("regular expressions are not supported", token.offset())
-          : tokens.unexpected("a value");
+      throw tokens.unexpected("a value");
     }
     return named(tokens.next());
   }
@@ -111,7 +131,10 @@ final class OperandParser {
     if (name.is("null") || name.is("true") || name.is("false")) {
       return new Expression.Constant(name.is("null") ? null : name.is("true"));
     } else if (name.is("new")) {
-      Type type = type();
+      Type type = namedType();
+      if (tokens.peek().is("[")) {
+        return array(type);
+      }
       tokens.expect("(");
       return onClass(type.holder(), Library.CONSTRUCTOR, name.offset());
     } else if (tokens.accept("(")) {

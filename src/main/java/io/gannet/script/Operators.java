@@ -84,6 +84,8 @@ final class Operators {
           new Comparison(symbol.startsWith("<"), symbol.endsWith("="), symbol.startsWith(">"));
       case "==" -> Operators::equal;
       case "!=" -> (frame, a, b) -> !equal(frame, a, b);
+      case "=~" -> (frame, text, pattern) -> Regexes.matcher(frame, pattern, text).find();
+      case "==~" -> (frame, text, pattern) -> Regexes.matcher(frame, pattern, text).matches();
       case "===" -> Operators::identical;
       case "!==" -> (frame, a, b) -> !identical(frame, a, b);
       default -> throw new IllegalArgumentException(symbol);

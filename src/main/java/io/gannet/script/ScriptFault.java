@@ -2,6 +2,7 @@ package io.gannet.script;
 
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
+import org.jspecify.annotations.Nullable;
 
 /** A fault of the user's script, at an offset in its source. */
 final class ScriptFault extends RuntimeException {
@@ -11,7 +12,14 @@ final class ScriptFault extends RuntimeException {
   private final int offset;
 
   ScriptFault(String reason, int offset) {
-    super(reason, null, false, false);
+    this(reason, offset, null);
+  }
+
+  /**
+   * @param thrown the exception that the script threw
+   */
+  ScriptFault(String reason, int offset, @Nullable Exception thrown) {
+    super(reason, thrown, false, false);
     this.reason = reason;
     this.offset = offset;
   }

@@ -1,5 +1,9 @@
 package io.gannet.script;
 
+import io.gannet.common.GannetException;
+import java.io.UncheckedIOException;
+import java.util.List;
+
 /** A parsed statement, which can run itself. */
 interface Statement {
   /** What follows it. On {@code RETURN} the value is in the frame. */
@@ -89,6 +93,32 @@ interface Statement {
     }
   }
 
+  record Catch(Expression.Variable caught, Statement body) {}
+
+  record Try(Statement body, List<Catch> handlers) implements Statement {
+    @Override
+    public Flow run(Frame frame) {
+      try {
+        return body.run(frame);
+      } catch (Frame.Exceeded | UncheckedIOException ours) {
+        throw ours;
+      } catch (RuntimeException e) {
+        if (e instanceof GannetException refusal && refusal.status() != 400) {
+          throw e;
+        }
+        frame.allocate(Frame.EXCEPTION_BYTES);
+        Throwable thrown = e instanceof ScriptFault && e.getCause() != null ? e.getCause() : e;
+        for (Catch handler : handlers) {
+          if (handler.caught().type().holder().isInstance(thrown)) {
+            handler.caught().set(frame, thrown);
+            return handler.body().run(frame);
+          }
+        }
+        throw e;
+      }
+    }
+  }
+
   record Block(Statement[] statements) implements Statement {
     static final Block EMPTY = new Block(new Statement[0]);
 
@@ -120,6 +150,12 @@ interface Statement {
       case Evaluate(Expression value) -> new Return(value);
       case If(Expression condition, Statement then, Statement otherwise) ->
           new If(condition, then.returningLast(), otherwise.returningLast());
+      case Try(Statement body, List<Catch> handlers) ->
+          new Try(
+              body.returningLast(),
+              handlers.stream()
+                  .map(each -> new Catch(each.caught(), each.body().returningLast()))
+                  .toList());
       case Block(Statement[] statements) when statements.length > 0 -> {
         Statement[] changed = statements.clone();
         changed[changed.length - 1] = changed[changed.length - 1].returningLast();

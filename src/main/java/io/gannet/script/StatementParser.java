@@ -106,7 +106,7 @@ final class StatementParser {
           case "{" -> block();
           case "if" -> conditional();
           case "for", "while", "do" -> loop();
-          case "try" -> throw new ScriptFault("[try] is not supported", first.offset());
+          case "try" -> attempt();
           default -> ended(simple(first));
         };
     tokens.nest(-1);
@@ -135,10 +135,12 @@ final class StatementParser {
     } else if (tokens.accept("throw")) {
       Expression thrown = expressions.parse();
       return frame -> {
-        String message =
-            thrown.evaluate(frame) instanceof Exception error ? error.getMessage() : null;
+        Exception error = thrown.evaluate(frame) instanceof Exception given ? given : null;
+        String message = error == null ? null : error.getMessage();
         throw new ScriptFault(
-            Objects.requireNonNullElse(message, "the script threw an exception"), first.offset());
+            Objects.requireNonNullElse(message, "the script threw an exception"),
+            first.offset(),
+            error);
       };
     }
     return startsDeclaration()
@@ -188,6 +190,22 @@ final class StatementParser {
     tokens.expect("if");
     return new Statement.If(
         condition(), statement(), tokens.accept("else") ? statement() : Statement.Block.EMPTY);
+  }
+
+  private Statement attempt() {
+    tokens.expect("try");
+    Statement body = block();
+    List<Statement.Catch> handlers = new ArrayList<>();
+    do {
+      tokens.expect("catch");
+      tokens.expect("(");
+      int mark = scope.open();
+      Variable caught = declare(expressions.operands().type());
+      tokens.expect(")");
+      handlers.add(new Statement.Catch(caught, block()));
+      scope.close(mark);
+    } while (tokens.peek().is("catch"));
+    return new Statement.Try(body, handlers);
   }
 
   private Expression condition() {

@@ -18,6 +18,7 @@ final class Tokens {
     SYMBOL,
     NUMBER,
     STRING,
+    REGEX,
     END
   }
 
@@ -102,6 +103,8 @@ final class Tokens {
       return end + 2;
     } else if (first == '\'' || first == '"') {
       return string(at);
+    } else if (first == '/' && !followsValue()) {
+      return regex(at);
     } else if (Character.isLetterOrDigit(first) || first == '_' || first == '$') {
       return word(at, Character.isDigit(first));
     }
@@ -112,6 +115,32 @@ final class Tokens {
       }
     }
     throw new ScriptFault("unexpected character [" + first + "]", at);
+  }
+
+  /** After a value, a slash divides. */
+  private boolean followsValue() {
+    if (tokens.isEmpty()) {
+      return false;
+    }
+    Token last = tokens.getLast();
+    return last.kind() == Kind.SYMBOL
+        ? List.of(")", "]", "++", "--").contains(last.text())
+        : !last.is("return");
+  }
+
+  private int regex(int start) {
+    int end = start + 1;
+    while (end < source.length() && source.charAt(end) != '/') {
+      end += source.charAt(end) == '\\' ? 2 : 1;
+    }
+    if (end >= source.length()) {
+      throw new ScriptFault("the regular expression is never closed", start);
+    }
+    do {
+      end++;
+    } while (end < source.length() && Character.isLetter(source.charAt(end)));
+    tokens.add(new Token(Kind.REGEX, source.substring(start, end), start));
+    return end;
   }
 
   private int word(int start, boolean number) {

@@ -45,6 +45,11 @@ record Type(String name, Class<?> holder, boolean primitive) {
     return value == null ? "null" : value.getClass().getSimpleName();
   }
 
+  /** An array is a list here, so that {@code String[] parts = text.splitOnToken(' ')} works. */
+  Type array() {
+    return new Type(name + "[]", List.class, false);
+  }
+
   /** What a variable holds before it is assigned. */
   @Nullable Object initial() {
     return !primitive ? null : holder == Boolean.class ? (Object) false : cast(0);

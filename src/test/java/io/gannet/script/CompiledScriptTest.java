@@ -63,9 +63,10 @@ class CompiledScriptTest {
       split(
           "(# < #) | (# <= #) | (# > #) | (# >= #) | (# == #) | (# != #) | (# === #) | (? && ?) |"
               + " (? || ?) | (!?) | (? ^ ?) | doc.flag.value | doc.sparse.empty | ($ == $) |"
-              + " $.startsWith('t') | params.l.contains(#) | (# instanceof Long) |"
-              + " doc.many.contains(#) | (doc.containsKey('none') && doc.none.value > 0) |"
-              + " (params.z¿.intValue() == null) | doc.when.value.isAfter(doc.nanos.value)");
+              + " $.startsWith('t') | /[12]/.matcher($).find() | params.l.contains(#) | (#"
+              + " instanceof Long) | doc.many.contains(#) | (doc.containsKey('none') &&"
+              + " doc.none.value > 0) | (params.z¿.intValue() == null) |"
+              + " doc.when.value.isAfter(doc.nanos.value)");
   private static final String[] TEXTS =
       split(
           "'t1' | params.s | doc.k.value | doc['k'][0] | ($ + #) | $.toUpperCase() | (? ¿ $ :"

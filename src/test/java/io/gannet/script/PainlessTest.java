@@ -7,6 +7,7 @@ import io.gannet.common.GannetException;
 import io.gannet.common.Json;
 import java.util.Map;
 import java.util.Random;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -47,6 +48,15 @@ class PainlessTest {
           String[] p = 'a,b'.splitOnToken(','); p[1].replace('b', 'xy').substring(1) + p.length # "y2"
           new StringBuilder().append(1).append('x').toString().charAt(1) == (char) 'x' # true
           [Math.max(params.n, 2), Math.round(2.5), Math.pow(2, params.n), Math.PI > 3] # [3,3,8.0,true]
+          ['xaby' =~ /a+b/, 'xab' ==~ /a+b/, 'AB' ==~ /(?:a|c)b$/i, 8 / 2 / 2] # [true,false,true,2]
+          Matcher m = /(?<w>[a-z&&[^x]]{2})\\/(\\d+)/.matcher('xab/12'); m.find() ? m.namedGroup('w') + m.group(2) : 0 # "ab12"
+          [/(b+)/.matcher('abbcb').replaceAll('<$1>'), 'abab'.replaceFirst(/b/, m -> '$' + m.start())] # ["a<bb>c<b>","a$1ab"]
+          Pattern p = /\\s*[](,]\\s*/; p.split('a , b(c,,')             # ["a","b","c"]
+          try { Integer.parseInt('x') } catch (ArithmeticException e) { 1 } catch (NumberFormatException e) { 2 } # 2
+          try { throw new Exception('mine') } catch (Exception e) { return e.message } # "mine"
+          try { params.absent.x } catch (NullPointerException e) { 0 } # 0
+          double[] a = new double[2]; a[0] = 1; int[][] b = new int[2][1]; b[1][0] += 2.5; [a[0] / 2, a.length, b] # [0.5,2,[[0],[2]]]
+          long s; for (n in new long[] {2147483647, 1}) s += n; s      # 2147483648
           Integer.parseInt('12') + saturation(1, 3)                    # 12.25
           ZonedDateTime.parse('2001-02-03T04:05:06Z').plusDays(1).dayOfWeekEnum # "SUNDAY"
           def t = Instant.ofEpochMilli(0).atZone(ZoneId.of('Z')); [t, t.year, ChronoUnit.DAYS.between(t, t.plusYears(1))] # ["1970-01-01T00:00:00.000Z",1970,365]
@@ -69,8 +79,10 @@ class PainlessTest {
           Integer.TYPE                      # 8  # no constant [TYPE]
           new File('x')                     # 4  # cannot resolve type [File]
           Runtime.getRuntime()              # 0  # cannot resolve symbol [Runtime]
-          'a' =~ /a/                        # 4  # regular expressions
-          try { 1 } catch (Exception e) {}  # 0  # [try] is not supported
+          'a' =~ /a(/                       # 7  # invalid regular expression
+          'a' =~ /(?x)a/                    # 7  # are not supported
+          'a' =~ /^{2000000000}/            # 7  # repeats more than
+          Pattern.compile('a')              # 8  # method [compile]
           int a; int a                      # 11 # already defined
           """)
   void whatIsNotSupportedFailsToCompileWithItsPosition(String source, int offset, String reason) {
@@ -93,6 +105,10 @@ class PainlessTest {
           new ArrayList(2000000000)                                           # allocated more than
           def l = []; for (int i = 0; i < 60; i++) l = [l, l]; l.hashCode()   # steps
           def l = []; l.add(l); '' + l                                        # holds itself
+          try { while (true) {} } catch (Exception e) {}                      # maximum number of statements
+          new int[50000][50000]                                               # allocated more than
+          'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa' =~ /(.*a){25}b/ # steps
+          '' =~ /(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(?!)/ # steps
           params.tags.class                                                   # cannot access [class]
           params.absent.x                                                     # cannot access [x]
           int i = 1.5                                                         # Cannot cast
@@ -106,7 +122,7 @@ class PainlessTest {
   @Test
   void noSourceGivesAnythingButAResultOrA400() {
     String[] parts =
-        "( ) [ ] { } , ; . ?. ? : = += ++ - + * / == && ! -> 1 2.5 'a' null params tags o n x int def String Math new ArrayList if for while in return size add get max"
+        "( ) [ ] { } , ; . ?. ? : = += ++ - + * / == && ! -> 1 2.5 'a' null params tags o n x int def String Math new ArrayList if for while in return size add get max try catch =~ /a/"
             .split(" ", -1);
     Random random = new Random(7);
     int ran = 0;
@@ -124,6 +140,34 @@ class PainlessTest {
     }
     assertThat(ran).isGreaterThan(100);
     assertThat(failure("(".repeat(5_000)).getCause()).hasMessageContaining("nested");
+  }
+
+  @Test
+  void aRegularExpressionFindsWhatJavasDoes() {
+    String[] parts =
+        "a b . ( ) (?: (?i) (?= (?<! | [ ] [^ ^ $ ? * + {2} {0,1} \\b \\1 \\( \\Q \\E &&"
+            .split(" ", -1);
+    Random random = new Random(9);
+    int compared = 0;
+    for (int i = 0; i < 20_000; i++) {
+      StringBuilder regex = new StringBuilder();
+      random
+          .ints(1 + random.nextInt(7), 0, parts.length)
+          .forEach(part -> regex.append(parts[part]));
+      String expected;
+      try {
+        expected = Pattern.compile(regex.toString()).matcher("aab (Ab] ^$|").replaceAll("<$0>");
+      } catch (RuntimeException invalid) {
+        continue;
+      }
+      if (regex.indexOf("\\Q\\E") < 0) {
+        assertThat(run("/" + regex + "/.matcher('aab (Ab] ^$|').replaceAll('<$0>')"))
+            .as(regex.toString())
+            .isEqualTo('"' + expected + '"');
+        compared++;
+      }
+    }
+    assertThat(compared).isGreaterThan(3000);
   }
 
   private static String run(String source) {

@@ -25,6 +25,10 @@ public final class ColumnCursor implements FieldCursor {
   private int page = -1;
   private @Nullable Column column;
   private int start;
+
+  /** Read ahead, since it is nearly always wanted and then needs no second look at the page. */
+  private long first;
+
   private int reads;
   private int lastRead = Integer.MAX_VALUE;
   private @Nullable SortedNumericDocValues numbers;
@@ -44,14 +48,20 @@ public final class ColumnCursor implements FieldCursor {
       return moveSlowly(doc);
     }
     int inPage = doc & (Column.PAGE_SIZE - 1);
+    if (decoded.isDense()) {
+      first = decoded.value(inPage);
+      return 1;
+    }
     start = decoded.start(inPage);
-    return decoded.start(inPage + 1) - start;
+    int count = decoded.start(inPage + 1) - start;
+    first = count > 0 ? decoded.value(start) : 0;
+    return count;
   }
 
   @Override
   public long value(int index) {
     Column decoded = column;
-    return decoded == null ? values[index] : decoded.value(start + index);
+    return index == 0 ? first : decoded == null ? values[index] : decoded.value(start + index);
   }
 
   @Override
@@ -100,6 +110,7 @@ public final class ColumnCursor implements FieldCursor {
         values[count] = ordinals.nextOrd();
       }
     }
+    first = count > 0 ? values[0] : 0;
     return count;
   }
 }
