@@ -5,8 +5,10 @@ import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.IndexMetadata;
 import io.gannet.cluster.state.IndexOptions;
 import io.gannet.cluster.state.IndexResolver;
+import io.gannet.common.GannetException;
 import io.gannet.common.Json;
 import io.gannet.common.Options;
+import io.gannet.common.Units;
 import io.gannet.task.Task;
 import java.util.List;
 import org.apache.lucene.util.BytesRef;
@@ -19,6 +21,16 @@ import org.apache.lucene.util.BytesRef;
  * @param task cancelled if the client goes away, and closed once the answer is sent
  */
 public record Request(Options parameters, BytesRef body, Task task) {
+  /** Refuses a body that is too large for any door. */
+  public static void checkSize(long bytes, long limit) {
+    if (bytes > limit) {
+      throw new GannetException(
+          413,
+          "content_too_long_exception",
+          "the request body is over [http.max_content_length] of " + Units.formatBytes(limit));
+    }
+  }
+
   /** The parsed body, or a missing node if there is none. */
   public JsonNode json() {
     task.chargeTree(body);

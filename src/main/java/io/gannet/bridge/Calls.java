@@ -9,7 +9,6 @@ import io.gannet.api.Response;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
 import io.gannet.common.Options;
-import io.gannet.common.Units;
 import io.gannet.security.Identity;
 import io.gannet.security.Privilege;
 import io.gannet.task.Task;
@@ -154,13 +153,7 @@ final class Calls {
   }
 
   private BytesRef admit(BytesRef body, Task task) {
-    if (body.length > maxBodyBytes) {
-      throw new GannetException(
-          413,
-          "content_too_long_exception",
-          "the request body is over [http.max_content_length] of "
-              + Units.formatBytes(maxBodyBytes));
-    }
+    Request.checkSize(body.length, maxBodyBytes);
     if (body.length > 0) {
       task.charge(body.length, "request body");
     }

@@ -88,29 +88,19 @@ final class ConstantKeywordType extends FieldType {
   }
 
   @Override
-  public Query regexpQuery(
-      String pattern,
-      int syntaxFlags,
-      int matchFlags,
-      int maxStates,
-      MultiTermQuery.@Nullable RewriteMethod rewrite) {
+  public Query regexpQuery(String pattern, RegexpOptions options) {
     return allIfAccepted(
-        () -> new RegExp(pattern, syntaxFlags, matchFlags).toAutomaton(), maxStates);
+        () -> new RegExp(pattern, options.syntaxFlags(), options.matchFlags()).toAutomaton(),
+        options.maxStates());
   }
 
   @Override
-  public Query fuzzyQuery(
-      String term,
-      int edits,
-      int prefixLength,
-      int maxExpansions,
-      boolean transpositions,
-      MultiTermQuery.@Nullable RewriteMethod rewrite) {
-    int split = Math.clamp(prefixLength, 0, term.length());
+  public Query fuzzyQuery(String term, Edits edits) {
+    int split = Math.clamp(edits.prefixLength(), 0, term.length());
     return allIfAccepted(
         () ->
-            new LevenshteinAutomata(term.substring(split), transpositions)
-                .toAutomaton(edits, term.substring(0, split)),
+            new LevenshteinAutomata(term.substring(split), edits.transpositions())
+                .toAutomaton(edits.count(), term.substring(0, split)),
         Operations.DEFAULT_DETERMINIZE_WORK_LIMIT);
   }
 

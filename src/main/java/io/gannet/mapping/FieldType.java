@@ -118,24 +118,11 @@ public abstract class FieldType {
     throw needsTerms("wildcard");
   }
 
-  /** The flags are those of Lucene's {@code RegExp}. */
-  public Query regexpQuery(
-      String pattern,
-      int syntaxFlags,
-      int matchFlags,
-      int maxStates,
-      MultiTermQuery.@Nullable RewriteMethod rewrite) {
+  public Query regexpQuery(String pattern, RegexpOptions options) {
     throw needsTerms("regexp");
   }
 
-  /** A null {@code rewrite} blends the scores of the closest terms. */
-  public Query fuzzyQuery(
-      String value,
-      int edits,
-      int prefixLength,
-      int maxExpansions,
-      boolean transpositions,
-      MultiTermQuery.@Nullable RewriteMethod rewrite) {
+  public Query fuzzyQuery(String value, Edits edits) {
     throw needsTerms("fuzzy");
   }
 

@@ -5,7 +5,6 @@ import java.io.IOException;
 import org.apache.lucene.index.DocValues;
 import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.SortedSetDocValues;
-import org.apache.lucene.search.MultiTermQuery;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
@@ -126,30 +125,13 @@ final class FlattenedType extends TermsFieldType {
     }
 
     @Override
-    public Query regexpQuery(
-        String pattern,
-        int syntaxFlags,
-        int matchFlags,
-        int maxStates,
-        MultiTermQuery.@Nullable RewriteMethod rewrite) {
+    public Query regexpQuery(String pattern, RegexpOptions options) {
       throw Errors.query("[regexp] queries are not supported on keyed [flattened] fields.");
     }
 
     @Override
-    public Query fuzzyQuery(
-        String value,
-        int edits,
-        int prefixLength,
-        int maxExpansions,
-        boolean transpositions,
-        MultiTermQuery.@Nullable RewriteMethod rewrite) {
-      return super.fuzzyQuery(
-          value,
-          edits,
-          prefixLength + prefix.codePointCount(0, prefix.length()),
-          maxExpansions,
-          transpositions,
-          rewrite);
+    public Query fuzzyQuery(String value, Edits edits) {
+      return super.fuzzyQuery(value, edits.after(prefix.codePointCount(0, prefix.length())));
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.gannet.mapping;
 import io.gannet.analysis.RecordedTokens;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.apache.lucene.document.SortedSetDocValuesField;
 import org.apache.lucene.index.IndexWriter;
@@ -105,41 +106,32 @@ abstract class TermsFieldType extends FieldType {
   }
 
   @Override
-  public Query regexpQuery(
-      String pattern,
-      int syntaxFlags,
-      int matchFlags,
-      int maxStates,
-      MultiTermQuery.@Nullable RewriteMethod rewrite) {
+  public Query regexpQuery(String pattern, RegexpOptions options) {
     return build(
         () ->
             new RegexpQuery(
                 new Term(luceneName(), term(pattern)),
-                syntaxFlags,
-                matchFlags,
+                options.syntaxFlags(),
+                options.matchFlags(),
                 RegexpQuery.DEFAULT_PROVIDER,
-                maxStates,
-                rewrite(rewrite)));
+                options.maxStates(),
+                rewrite(options.rewrite())));
   }
 
   @Override
-  public Query fuzzyQuery(
-      String value,
-      int edits,
-      int prefixLength,
-      int maxExpansions,
-      boolean transpositions,
-      MultiTermQuery.@Nullable RewriteMethod rewrite) {
+  public Query fuzzyQuery(String value, Edits edits) {
+    MultiTermQuery.RewriteMethod scoring =
+        Objects.requireNonNullElse(
+            edits.rewrite(), FuzzyQuery.defaultRewriteMethod(edits.maxExpansions()));
     return build(
         () ->
             new FuzzyQuery(
                 new Term(luceneName(), term(value)),
-                edits,
-                prefixLength,
-                maxExpansions,
-                transpositions,
-                rewrite(
-                    rewrite == null ? FuzzyQuery.defaultRewriteMethod(maxExpansions) : rewrite)));
+                edits.count(),
+                edits.prefixLength(),
+                edits.maxExpansions(),
+                edits.transpositions(),
+                rewrite(scoring)));
   }
 
   @Override

@@ -89,8 +89,6 @@ public final class Node implements AutoCloseable {
   private static List<Setting<?>> knownSettings() {
     List<Setting<?>> known = new ArrayList<>(NodeSettings.ALL);
     known.addAll(ClusterWiring.SETTINGS);
-    known.addAll(ShardWiring.SETTINGS);
-    known.addAll(SearchWiring.SETTINGS);
     known.addAll(AsyncWiring.SETTINGS);
     known.addAll(AdminWiring.SETTINGS);
     known.addAll(Doors.SETTINGS);

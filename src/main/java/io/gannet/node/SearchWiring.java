@@ -11,7 +11,6 @@ import io.gannet.api.search.ValidateApi;
 import io.gannet.api.task.TaskApi;
 import io.gannet.cluster.Cluster;
 import io.gannet.common.Pool;
-import io.gannet.common.Setting;
 import io.gannet.scroll.CursorHolder;
 import io.gannet.scroll.CursorMap;
 import io.gannet.scroll.Cursors;
@@ -32,7 +31,6 @@ import java.util.concurrent.CompletableFuture;
 
 /** Joins the parts that search: the coordinator, this node's shards, and cursors. */
 final class SearchWiring implements AutoCloseable {
-  static final List<Setting<?>> SETTINGS = List.of();
 
   private final Vertx vertx;
   private final Transport transport;

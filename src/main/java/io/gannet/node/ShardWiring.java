@@ -4,7 +4,6 @@ import io.gannet.api.Operation;
 import io.gannet.api.shard.UpkeepApi;
 import io.gannet.common.Pool;
 import io.gannet.common.Pools;
-import io.gannet.common.Setting;
 import io.gannet.replication.HandOver;
 import io.gannet.replication.Host;
 import io.gannet.replication.LocalShards;
@@ -21,7 +20,6 @@ import java.util.concurrent.TimeUnit;
 
 /** Builds this node's shard copies, and the client that reaches everybody's. */
 final class ShardWiring implements AutoCloseable {
-  static final List<Setting<?>> SETTINGS = List.of();
 
   private static final int CLOSE_SECONDS = 30;
 

@@ -1,6 +1,7 @@
 package io.gannet.query;
 
 import io.gannet.common.Options;
+import io.gannet.mapping.Edits;
 import io.gannet.mapping.FieldType;
 import io.gannet.query.column.TermTrie;
 import org.apache.lucene.search.FuzzyQuery;
@@ -46,7 +47,9 @@ record Fuzzy(
     if (edits > 0 && term.length() > MAX_LENGTH) {
       throw QueryContext.failure("a fuzzy term may have at most " + MAX_LENGTH + " characters");
     }
-    var query = type.fuzzyQuery(term, edits, prefixLength, maxExpansions, transpositions, rewrite);
+    var query =
+        type.fuzzyQuery(
+            term, new Edits(edits, prefixLength, maxExpansions, transpositions, rewrite));
     // Other rewrites keep the query, and with it this search, in the filter cache.
     return edits > 0
             && query instanceof FuzzyQuery plain

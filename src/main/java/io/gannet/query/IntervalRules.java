@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.common.Options;
 import io.gannet.mapping.FieldType;
 import io.gannet.mapping.Range;
+import io.gannet.mapping.RegexpOptions;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
@@ -171,10 +172,8 @@ final class IntervalRules {
             TermPatterns.checkRegexp(text, context);
             yield type.regexpQuery(
                 search.normalized(type, text),
-                TermPatterns.ALL_SYNTAX,
-                0,
-                Operations.DEFAULT_DETERMINIZE_WORK_LIMIT,
-                null);
+                new RegexpOptions(
+                    TermPatterns.ALL_SYNTAX, 0, Operations.DEFAULT_DETERMINIZE_WORK_LIMIT, null));
           }
         };
   }

@@ -5,6 +5,7 @@ import io.gannet.mapping.DateType;
 import io.gannet.mapping.FieldType;
 import io.gannet.mapping.Range;
 import io.gannet.mapping.Range.Relation;
+import io.gannet.mapping.RegexpOptions;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.lucene.queryparser.classic.ParseException;
@@ -168,15 +169,8 @@ final class QueryStringParser extends QueryParser {
   @Override
   protected @Nullable Query getRegexpQuery(@Nullable String name, String pattern) {
     TermPatterns.checkRegexp(pattern, context);
-    return inAny(
-        name,
-        type ->
-            type.regexpQuery(
-                search.normalized(type, pattern),
-                TermPatterns.ALL_SYNTAX,
-                0,
-                request.maxStates(),
-                request.rewrite()));
+    var how = new RegexpOptions(TermPatterns.ALL_SYNTAX, 0, request.maxStates(), request.rewrite());
+    return inAny(name, type -> type.regexpQuery(search.normalized(type, pattern), how));
   }
 
   /** Lucene lets a group of exclusions match nothing; here it matches all the other documents. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.common.GannetException;
 import io.gannet.common.Options;
 import io.gannet.mapping.FieldType;
+import io.gannet.mapping.RegexpOptions;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.lucene.search.MultiTermQuery.RewriteMethod;
@@ -68,12 +69,12 @@ final class TermPatterns {
     String value = clause.value("value").toString();
     int syntax = options.integer("flags_value", flags(options, SYNTAX));
     int matching = options.bool("case_insensitive", false) ? RegExp.CASE_INSENSITIVE : 0;
-    int maxStates = maxStates(options);
-    RewriteMethod rewrite = Rewrites.parse(options, "rewrite");
+    var how =
+        new RegexpOptions(syntax, matching, maxStates(options), Rewrites.parse(options, "rewrite"));
     return clause.finish(
         (type, context) -> {
           checkRegexp(value, context);
-          return type.regexpQuery(value, syntax, matching, maxStates, rewrite);
+          return type.regexpQuery(value, how);
         });
   }
 

@@ -211,7 +211,7 @@ final class Primary extends Role {
   }
 
   int copiesWanted() {
-    return PrimaryCall.copiesWanted(index);
+    return index.wantedCopies();
   }
 
   /** After a write or a merge. */

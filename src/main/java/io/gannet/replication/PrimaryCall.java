@@ -73,7 +73,7 @@ final class PrimaryCall<R> {
           state,
           "Not enough active copies to meet shard count of [%s] (have %s, needed %s)."
               .formatted(
-                  needed == copiesWanted(index) ? "ALL" : needed,
+                  needed == index.wantedCopies() ? "ALL" : needed,
                   routing.startedCopies().size(),
                   needed));
     } else {
@@ -95,11 +95,7 @@ final class PrimaryCall<R> {
         activeCopies == WriteOptions.INDEX_DEFAULT
             ? index.settings().waitForActiveShards()
             : activeCopies;
-    return count == WriteOptions.ALL_COPIES ? copiesWanted(index) : count;
-  }
-
-  static int copiesWanted(IndexMetadata index) {
-    return 1 + index.settings().numberOfReplicas();
+    return count == WriteOptions.ALL_COPIES ? index.wantedCopies() : count;
   }
 
   private void failed(GannetException error) {
@@ -120,13 +116,9 @@ final class PrimaryCall<R> {
   }
 
   private void awaitChange(ClusterState seen, String obstacle) {
-    Task wait = task.child(remaining());
-
-    cluster
-        .await(state -> state.version() > seen.version(), wait)
+    task.within(remaining(), wait -> cluster.await(state -> state.version() > seen.version(), wait))
         .whenComplete(
             (_, failure) -> {
-              wait.close();
               if (failure == null) {
                 send();
               } else {

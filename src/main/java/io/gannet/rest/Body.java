@@ -1,8 +1,8 @@
 package io.gannet.rest;
 
+import io.gannet.api.Request;
 import io.gannet.common.GannetException;
 import io.gannet.common.MemoryBudget;
-import io.gannet.common.Units;
 import io.gannet.task.Task;
 import io.vertx.core.buffer.Buffer;
 import java.io.ByteArrayInputStream;
@@ -35,7 +35,7 @@ final class Body {
     this.task = task;
     this.limit = limit;
     this.announced = announced;
-    checkSize(announced);
+    Request.checkSize(announced, limit);
     task.budget().checkEverFits(announced, PURPOSE);
     admit(announced);
   }
@@ -100,7 +100,7 @@ final class Body {
     long needed = (long) content.length + more;
     int held = content.bytes.length;
     if (needed > held) {
-      checkSize(needed);
+      Request.checkSize(needed, limit);
       long wanted =
           announced > 0 ? Math.min(announced, Math.max(FIRST_ALLOCATION, 8L * held)) : 2L * held;
       int size = Math.toIntExact(Math.clamp(wanted, needed, limit));
@@ -115,15 +115,6 @@ final class Body {
   private void admit(long bytes) {
     if (bytes > FIRST_ALLOCATION) {
       task.budget().admit(bytes, PURPOSE);
-    }
-  }
-
-  private void checkSize(long size) {
-    if (size > limit) {
-      throw new GannetException(
-          413,
-          "content_too_long_exception",
-          "the request body is over [http.max_content_length] of " + Units.formatBytes(limit));
     }
   }
 }

@@ -171,10 +171,6 @@ public final class Block {
     return array.length >= size ? array : new int[Math.max(size, 2 * array.length)];
   }
 
-  public static long[] room(long[] array, int size) {
-    return array.length >= size ? array : new long[Math.max(size, 2 * array.length)];
-  }
-
   public static double[] room(double[] array, int size) {
     return array.length >= size ? array : new double[Math.max(size, 2 * array.length)];
   }

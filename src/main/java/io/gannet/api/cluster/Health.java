@@ -64,7 +64,7 @@ public record Health(
         delayed++;
       }
     }
-    int wanted = index.settings().numberOfReplicas() + 1;
+    int wanted = index.wantedCopies();
     int unassigned = Math.max(0, wanted - active - initializing);
     boolean assigned = shard.primaryId() != null;
     Status status;

@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Get, exists, {@code _source} and {@code _mget}. */
 public final class GetApi {
-  static final List<String> SOURCE_PARAMETERS =
-      List.of("_source", "_source_includes", "_source_excludes");
 
   private static final int ENVELOPE_BYTES = 200;
   private static final int FEW_ITEMS = 1000;
@@ -76,7 +74,7 @@ public final class GetApi {
   private static Operation reading(String name, Operation.Handler handler) {
     return Operation.of(name, Privilege.READ, handler)
         .taking("preference", "realtime", "refresh", "routing")
-        .taking(SOURCE_PARAMETERS);
+        .taking(SourceFilter.PARAMETERS);
   }
 
   private Operation single(String name, Answer answer) {

@@ -46,14 +46,14 @@ public final class WriteApi {
             .at("POST", "/{index}/_update/{id}")
             .taking("retry_on_conflict")
             .taking(WriteAction.CONDITIONS)
-            .taking(GetApi.SOURCE_PARAMETERS),
+            .taking(SourceFilter.PARAMETERS),
         writing("delete", request -> one(WriteAction.DELETE, request))
             .at("DELETE", "/{index}/_doc/{id}")
             .taking(WriteAction.CONDITIONS),
         storing("bulk", this::bulk)
             .at("PUT,POST", "/_bulk", "/{index}/_bulk")
             .taking("pipeline")
-            .taking(GetApi.SOURCE_PARAMETERS));
+            .taking(SourceFilter.PARAMETERS));
   }
 
   private static Operation writing(String name, Operation.Handler handler) {

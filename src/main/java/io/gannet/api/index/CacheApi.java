@@ -38,7 +38,7 @@ public record CacheApi(Admin admin, ClusterCaches caches) {
       for (ShardRouting shard : state.shards(index.name())) {
         shards.add(shard.id());
         shard.startedCopies().forEach(copy -> nodeOfEachCopy.add(copy.nodeId()));
-        copies += 1 + index.settings().numberOfReplicas();
+        copies += index.wantedCopies();
       }
     }
     int total = copies;

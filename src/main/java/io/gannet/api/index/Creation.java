@@ -47,8 +47,7 @@ record Creation(boolean acknowledged, boolean shardsAcknowledged) {
         continue;
       }
       int wanted = copies == null ? index.settings().waitForActiveShards() : copies;
-      int all = index.settings().numberOfReplicas() + 1;
-      int needed = wanted == IndexSettings.ALL_COPIES ? all : wanted;
+      int needed = wanted == IndexSettings.ALL_COPIES ? index.wantedCopies() : wanted;
       for (ShardRouting shard : state.shards(name)) {
         if (needed > 0 && (!shard.hasStartedPrimary() || shard.startedCopies().size() < needed)) {
           return false;

@@ -133,7 +133,7 @@ public final class SegmentsApi {
     for (IndexMetadata index : indices) {
       out.object(index.name()).object("shards");
       for (int number = 0; number < index.settings().numberOfShards(); number++) {
-        total += 1 + index.settings().numberOfReplicas();
+        total += index.wantedCopies();
         out.array(String.valueOf(number));
         byShard.getOrDefault(index.shardId(number), List.of()).forEach(copy -> write(out, copy));
         out.end();

@@ -100,7 +100,7 @@ public record UpkeepApi(Cluster cluster, ShardClient client) {
     }
     List<CompletableFuture<Outcome>> outcomes = new ArrayList<>();
     for (IndexMetadata index : indices) {
-      int total = 1 + index.settings().numberOfReplicas();
+      int total = index.wantedCopies();
       for (ShardRouting shard : state.shards(index.name())) {
         outcomes.add(
             start(shard, command, request)

@@ -18,6 +18,6 @@ final class IndexLayout {
   }
 
   int wantedCopies() {
-    return metadata.settings().numberOfReplicas() + 1;
+    return metadata.wantedCopies();
   }
 }

@@ -87,6 +87,11 @@ public final class IndexMetadata {
     return identity.routingShards();
   }
 
+  /** How many copies each shard should have, its primary included. */
+  public int wantedCopies() {
+    return 1 + settings.numberOfReplicas();
+  }
+
   public ShardId shardId(int shard) {
     return shardIds[shard];
   }

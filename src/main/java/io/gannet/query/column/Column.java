@@ -96,10 +96,6 @@ public final class Column {
     return max;
   }
 
-  public int zones() {
-    return zoneMin.length;
-  }
-
   /** The least value of a zone; greater than {@link #zoneMax} if it has none. */
   public long zoneMin(int zone) {
     return zoneMin[zone];

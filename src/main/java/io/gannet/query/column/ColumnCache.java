@@ -236,10 +236,6 @@ public final class ColumnCache {
         FixedBitSet::ramBytesUsed);
   }
 
-  public synchronized long bytes() {
-    return bytes;
-  }
-
   /** Values that the mapping makes up can change while the segment stays, so they have none. */
   private static IndexReader.@Nullable CacheHelper ownerOf(LeafReader segment, FieldType field) {
     return field.isPlainLuceneField() ? segment.getCoreCacheHelper() : null;
