@@ -3,12 +3,9 @@ package io.gannet.query.column;
 import io.gannet.common.MemoryBudget;
 import io.gannet.mapping.FieldType;
 import io.gannet.mapping.MetaFields;
+import io.gannet.query.column.ReaderCache.FieldKey;
 import java.io.IOException;
-import java.util.Iterator;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReader;
@@ -20,62 +17,31 @@ import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.FixedBitSet;
-import org.apache.lucene.util.IOSupplier;
 import org.apache.lucene.util.StringHelper;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A node's decoded index data. It takes at most half of the memory budget, and an entry leaves with
- * the segment or reader that it was read from. When full, it gives up only entries that have long
- * gone unused, so that scanning more than fits does not flush everything on each pass.
- */
+/** A node's decoded index data: what is kept for a field, and how each kind is read. */
 public final class ColumnCache {
-  private static final int GLOBAL_ORDINALS = -1;
-  private static final int TERM_COUNTS = -2;
-  private static final int NESTED_DOCUMENTS = -3;
-  private static final int TERM_HASHES = -9;
-  private static final int TRIE = -4;
-  private static final int ENTRY_BYTES = 128;
-
-  private final MemoryBudget budget;
-  private final long limit;
-  private final Map<IndexReader.CacheKey, Map<Key, Entry>> owners = new ConcurrentHashMap<>();
-  private final Object[] buildLocks = Stream.generate(Object::new).limit(64).toArray();
-  private long bytes;
-  private long entries;
-  private long nextSweep;
-
-  /** The cache's sense of time. */
-  private volatile long misses;
-
-  /** {@code part} is a page, a term or one of the constants. */
-  private record Key(String field, Object part) {}
-
-  private static final class Entry {
-    /** Null for a page that has been asked for but not yet found worth decoding. */
-    final @Nullable Object value;
-
-    final long bytes;
-    long lastUsed;
-
-    Entry(@Nullable Object value, long bytes, long lastUsed) {
-      this.value = value;
-      this.bytes = bytes;
-      this.lastUsed = lastUsed;
-    }
+  private enum Kind {
+    GLOBAL_ORDINALS,
+    TERM_COUNTS,
+    TERM_HASHES,
+    TRIE,
+    NESTED_DOCUMENTS
   }
 
+  private final ReaderCache cache;
+  private final Object[] buildLocks = Stream.generate(Object::new).limit(64).toArray();
+
   public ColumnCache(MemoryBudget budget) {
-    this.budget = budget;
-    this.limit = budget.limit() / 2;
-    budget.reclaimFrom(this::giveBack);
+    this.cache = new ReaderCache(budget);
   }
 
   /** A page of a field's numeric or sorted doc values; empty if the segment has none. */
   public Column column(LeafReader segment, FieldType field, int page) throws IOException {
-    return load(
+    return cache.load(
         ownerOf(segment, field),
-        new Key(field.name(), page),
+        new FieldKey(field.name(), page),
         Column.class,
         () -> ColumnDecoder.decode(segment, field, page, null, 0),
         Column::bytes);
@@ -93,14 +59,13 @@ public final class ColumnCache {
   }
 
   @Nullable Column ifDecoded(LeafReader segment, FieldType field, int page) {
-    Entry entry = find(ownerOf(segment, field), new Key(field.name(), page));
-    return entry == null ? null : (Column) entry.value;
+    return (Column) cache.ifDecoded(ownerOf(segment, field), new FieldKey(field.name(), page));
   }
 
   /** The whole page, which is decoded only once it is wanted again and there is room to keep it. */
   @Nullable Column ifWantedAgain(LeafReader segment, FieldType field, int page) throws IOException {
-    return isWorthDecoding(
-            ownerOf(segment, field), new Key(field.name(), page), 12L * Column.PAGE_SIZE)
+    return cache.isWorthDecoding(
+            ownerOf(segment, field), new FieldKey(field.name(), page), 12L * Column.PAGE_SIZE)
         ? column(segment, field, page)
         : null;
   }
@@ -113,10 +78,10 @@ public final class ColumnCache {
       return null;
     }
     IndexReader.CacheHelper owner = segment.getCoreCacheHelper();
-    Key key = new Key(term.field(), term.bytes());
+    FieldKey key = new FieldKey(term.field(), term.bytes());
     long size = Occurrences.bytes(index, maxDoc);
-    return isWorthDecoding(owner, key, size)
-        ? load(owner, key, Occurrences.class, () -> new Occurrences(index, maxDoc), _ -> size)
+    return cache.isWorthDecoding(owner, key, size)
+        ? cache.load(owner, key, Occurrences.class, () -> new Occurrences(index, maxDoc), _ -> size)
         : null;
   }
 
@@ -124,29 +89,20 @@ public final class ColumnCache {
   public @Nullable TermTrie trie(LeafReader segment, String field) throws IOException {
     Terms terms = Terms.getTerms(segment, field);
     IndexReader.CacheHelper owner = segment.getCoreCacheHelper();
-    Key key = new Key(field, TRIE);
+    FieldKey key = new FieldKey(field, Kind.TRIE);
     long size = TermTrie.likelyBytes(terms);
-    return size >= 0 && isWorthDecoding(owner, key, size)
-        ? load(owner, key, TermTrie.class, () -> new TermTrie(terms), TermTrie::bytes)
+    return size >= 0 && cache.isWorthDecoding(owner, key, size)
+        ? cache.load(owner, key, TermTrie.class, () -> new TermTrie(terms), TermTrie::bytes)
         : null;
-  }
-
-  /** True for what is decoded already, or has been asked for before and would fit. */
-  private boolean isWorthDecoding(IndexReader.@Nullable CacheHelper owner, Key key, long size) {
-    Entry entry = find(owner, key);
-    if (entry == null) {
-      keep(owner, key, null, 0);
-    }
-    return entry != null && (entry.value != null || makeRoom(size));
   }
 
   public GlobalOrdinals globalOrdinals(IndexReader reader, FieldType field) throws IOException {
     // After a refresh all searches want them at once: one builds them while the others wait.
     synchronized (
         buildLocks[Math.floorMod(Objects.hash(reader, field.name()), buildLocks.length)]) {
-      return load(
+      return cache.load(
           field.isPlainLuceneField() ? reader.getReaderCacheHelper() : null,
-          new Key(field.name(), GLOBAL_ORDINALS),
+          new FieldKey(field.name(), Kind.GLOBAL_ORDINALS),
           GlobalOrdinals.class,
           () -> new GlobalOrdinals(reader, field),
           GlobalOrdinals::bytes);
@@ -155,9 +111,9 @@ public final class ColumnCache {
 
   /** The {@link #hash} of each of a field's terms, by global ordinal. */
   public long[] termHashes(IndexReader reader, FieldType field) throws IOException {
-    return load(
+    return cache.load(
         field.isPlainLuceneField() ? reader.getReaderCacheHelper() : null,
-        new Key(field.name(), TERM_HASHES),
+        new FieldKey(field.name(), Kind.TERM_HASHES),
         long[].class,
         () -> {
           GlobalOrdinals ordinals = globalOrdinals(reader, field);
@@ -176,9 +132,9 @@ public final class ColumnCache {
 
   /** Kept too, so that after a refresh only the new segments' terms are read. */
   private long[] segmentHashes(LeafReader segment, FieldType field) throws IOException {
-    return load(
+    return cache.load(
         ownerOf(segment, field),
-        new Key(field.name(), TERM_HASHES),
+        new FieldKey(field.name(), Kind.TERM_HASHES),
         long[].class,
         () -> {
           SortedSetDocValues values = field.ordinals(segment);
@@ -199,9 +155,9 @@ public final class ColumnCache {
 
   /** The document frequency of each of a field's terms in a segment, in their sorted order. */
   public int[] termCounts(LeafReader segment, String field, Terms terms) throws IOException {
-    return load(
+    return cache.load(
         segment.getCoreCacheHelper(),
-        new Key(field, TERM_COUNTS),
+        new FieldKey(field, Kind.TERM_COUNTS),
         int[].class,
         () -> {
           int[] counts = new int[Math.toIntExact(terms.size())];
@@ -216,9 +172,9 @@ public final class ColumnCache {
 
   /** The Lucene documents of a nested path, or for the empty path those that are not nested. */
   public FixedBitSet nestedDocuments(LeafReader segment, String path) throws IOException {
-    return load(
+    return cache.load(
         segment.getCoreCacheHelper(),
-        new Key(path, NESTED_DOCUMENTS),
+        new FieldKey(path, Kind.NESTED_DOCUMENTS),
         FixedBitSet.class,
         () -> {
           FixedBitSet bits = new FixedBitSet(segment.maxDoc());
@@ -239,93 +195,5 @@ public final class ColumnCache {
   /** Values that the mapping makes up can change while the segment stays, so they have none. */
   private static IndexReader.@Nullable CacheHelper ownerOf(LeafReader segment, FieldType field) {
     return field.isPlainLuceneField() ? segment.getCoreCacheHelper() : null;
-  }
-
-  private <T> T load(
-      IndexReader.@Nullable CacheHelper owner,
-      Key key,
-      Class<T> type,
-      IOSupplier<T> reader,
-      ToLongFunction<T> size)
-      throws IOException {
-    Entry entry = find(owner, key);
-    if (entry != null && entry.value != null) {
-      return type.cast(entry.value);
-    }
-    T value = reader.get();
-    keep(owner, key, value, size.applyAsLong(value));
-    return value;
-  }
-
-  private @Nullable Entry find(IndexReader.@Nullable CacheHelper owner, Key key) {
-    Map<Key, Entry> owned = owner == null ? null : owners.get(owner.getKey());
-    Entry entry = owned == null ? null : owned.get(key);
-    if (entry != null && entry.lastUsed != misses) {
-      entry.lastUsed = misses;
-    }
-    return entry;
-  }
-
-  private synchronized void keep(
-      IndexReader.@Nullable CacheHelper owner, Key key, @Nullable Object value, long valueBytes) {
-    long size = ENTRY_BYTES + valueBytes;
-    if (owner == null || !makeRoom(size) || !budget.tryCharge(size)) {
-      return;
-    }
-    Map<Key, Entry> owned = owners.get(owner.getKey());
-    if (owned == null) {
-      owned = new ConcurrentHashMap<>();
-      owners.put(owner.getKey(), owned);
-      owner.addClosedListener(this::drop);
-    }
-    bytes += size;
-    entries++;
-    Entry replaced = owned.put(key, new Entry(value, size, misses));
-    if (replaced != null) {
-      forget(replaced);
-    }
-  }
-
-  private synchronized boolean makeRoom(long size) {
-    long now = misses + 1;
-    misses = now;
-    if (bytes + size > limit && now >= nextSweep) {
-      long stale = now - 2 * entries;
-      nextSweep = now + entries / 8;
-      for (Map<Key, Entry> owned : owners.values()) {
-        for (Iterator<Entry> each = owned.values().iterator(); each.hasNext(); ) {
-          Entry entry = each.next();
-          if (entry.lastUsed < stale) {
-            each.remove();
-            forget(entry);
-          }
-        }
-      }
-    }
-    return bytes + size <= limit;
-  }
-
-  /** Makes room for work that would otherwise be refused. */
-  private synchronized void giveBack(long wanted) {
-    long goal = bytes - wanted;
-    for (Map<Key, Entry> owned : owners.values()) {
-      for (Iterator<Entry> each = owned.values().iterator(); bytes > goal && each.hasNext(); ) {
-        forget(each.next());
-        each.remove();
-      }
-    }
-  }
-
-  private synchronized void drop(IndexReader.CacheKey owner) {
-    Map<Key, Entry> owned = owners.remove(owner);
-    if (owned != null) {
-      owned.values().forEach(this::forget);
-    }
-  }
-
-  private void forget(Entry entry) {
-    bytes -= entry.bytes;
-    entries--;
-    budget.release(entry.bytes);
   }
 }
