@@ -1,6 +1,8 @@
 package io.gannet.analysis;
 
+import java.util.Arrays;
 import org.apache.lucene.analysis.standard.StandardAnalyzer;
+import org.apache.lucene.util.BitUtil;
 import org.apache.lucene.util.BytesRef;
 
 /**
@@ -11,34 +13,37 @@ final class AsciiWords {
   private static final int MAX_LENGTH = StandardAnalyzer.DEFAULT_MAX_TOKEN_LENGTH;
   private static final int LETTER = 1;
   private static final int DIGIT = 2;
-  private static final int UNDERSCORE = 4;
-  private static final int WORD = LETTER | DIGIT | UNDERSCORE;
+  private static final long ONES = 0x0101010101010101L;
+  private static final long HIGH_BITS = ONES << 7;
 
   /** Shifted down by this, a byte's class names the kinds of neighbour that it joins. */
-  private static final int JOINS = 3;
+  private static final int JOINS = 2;
 
-  private static final byte[] CLASSES = new byte[256];
-
-  /** The lower case of a word's byte; zero for any other. */
-  private static final byte[] LOWER = new byte[256];
+  private static final byte[] CLASSES = new byte[128];
 
   static {
     for (char c = 0; c < 128; c++) {
-      int kind =
-          Character.isLetter(c) ? LETTER : Character.isDigit(c) ? DIGIT : c == '_' ? UNDERSCORE : 0;
+      int kind = Character.isLetter(c) ? LETTER : Character.isDigit(c) ? DIGIT : 0;
       int joins = (".':".indexOf(c) >= 0 ? LETTER : 0) | (".',;".indexOf(c) >= 0 ? DIGIT : 0);
       CLASSES[c] = (byte) (kind | joins << JOINS);
-      LOWER[c] = kind == 0 ? 0 : (byte) Character.toLowerCase(c);
     }
   }
 
-  private final byte[] word = new byte[MAX_LENGTH];
+  private final byte[] word = new byte[MAX_LENGTH + Long.BYTES];
+  private final BytesRef term;
   private byte[] text = BytesRef.EMPTY_BYTES;
   private int begin;
   private int end;
   private int position;
 
+  AsciiWords(BytesRef term) {
+    this.term = term;
+  }
+
   void reset(BytesRef ascii) {
+    // Not for each word, since storing a reference in an old object costs as much as finding one.
+    term.bytes = word;
+    term.offset = 0;
     text = ascii.bytes;
     begin = ascii.offset;
     end = begin + ascii.length;
@@ -54,21 +59,17 @@ final class AsciiWords {
     return position - begin;
   }
 
-  /** Points {@code term} at the next word, which lasts until the next call. */
-  boolean next(BytesRef term) {
+  /** Points the term at the next word, which lasts until the next call. */
+  boolean next() {
     int start = position;
     while (true) {
-      while (start < end && LOWER[text[start] & 0xFF] == 0) {
-        start++;
-      }
-      if (start == end) {
+      start = nextWordByte(start);
+      if (start >= end) {
         return false;
       }
       int length = copyWord(start);
       if (word[0] != '_' || hasLetterOrDigit(length)) {
         position = start + length;
-        term.bytes = word;
-        term.offset = 0;
         term.length = length;
         return true;
       }
@@ -77,24 +78,57 @@ final class AsciiWords {
     }
   }
 
+  private int nextWordByte(int from) {
+    for (int at = from; at < end; at += Long.BYTES) {
+      long found = wordBytes(eightAt(at));
+      if (found != 0) {
+        return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+      }
+    }
+    return end;
+  }
+
+  /** Takes eight bytes at a time, since a branch for each would be mispredicted at every word. */
   private int copyWord(int start) {
-    byte[] in = text;
     int limit = Math.min(end, start + MAX_LENGTH);
     int at = start;
-    for (; at < limit; at++) {
-      byte lower = LOWER[in[at] & 0xFF];
-      if (lower == 0) {
-        int joins = CLASSES[in[at] & 0xFF] >> JOINS;
-        if (joins == 0
-            || at + 1 == limit
-            || (joins & CLASSES[in[at - 1] & 0xFF] & CLASSES[in[at + 1] & 0xFF] & WORD) == 0) {
-          break;
+    while (true) {
+      long eight = eightAt(at);
+      BitUtil.VH_LE_LONG.set(word, at - start, eight | between(eight, 'A', 'Z') >>> 2);
+      int run = Long.numberOfTrailingZeros(~wordBytes(eight) & HIGH_BITS) / Byte.SIZE;
+      at += run;
+      if (at < limit && run < Long.BYTES) {
+        if (!joins(at, limit)) {
+          return at - start;
         }
-        lower = in[at];
+        at++;
+      } else if (at >= limit) {
+        return limit - start;
       }
-      word[at - start] = lower;
     }
-    return at - start;
+  }
+
+  private boolean joins(int at, int limit) {
+    return at + 1 < limit
+        && ((CLASSES[text[at]] >> JOINS) & CLASSES[text[at - 1]] & CLASSES[text[at + 1]]) != 0;
+  }
+
+  /** What lies beyond the text need not be ASCII, and spoils only the bytes after itself. */
+  private long eightAt(int at) {
+    return at <= text.length - Long.BYTES
+        ? (long) BitUtil.VH_LE_LONG.get(text, at)
+        : (long) BitUtil.VH_LE_LONG.get(Arrays.copyOfRange(text, at, at + Long.BYTES), 0);
+  }
+
+  /** The high bit of each letter, digit and underscore. */
+  private static long wordBytes(long eight) {
+    return between(eight | (0x20 * ONES), 'a', 'z')
+        | between(eight, '0', '9')
+        | between(eight, '_', '_');
+  }
+
+  private static long between(long eight, char lowest, char highest) {
+    return (eight + (0x80 - lowest) * ONES) & ~(eight + (0x7F - highest) * ONES) & HIGH_BITS;
   }
 
   private boolean hasLetterOrDigit(int length) {

@@ -18,12 +18,11 @@ public final class TokenReplay extends TokenStream {
 
   private final BytesRef term = new BytesRef();
   private final BytesRef payloadBytes = new BytesRef();
-  private final AsciiWords words = new AsciiWords();
+  private final AsciiWords words = new AsciiWords(term);
   private final ByteArrayDataInput recording = new ByteArrayDataInput();
   private final PositionIncrementAttribute position;
   private final OffsetAttribute offsets;
   private final PayloadAttribute payload;
-  private byte[] bytes = BytesRef.EMPTY_BYTES;
   private boolean recorded;
   private int textLength;
   private int positionGap;
@@ -44,8 +43,9 @@ public final class TokenReplay extends TokenStream {
     positionGap = gap;
     recorded = value.length > 0 && value.bytes[value.offset] == RecordedTokens.MARK;
     if (recorded) {
-      bytes = value.bytes;
-      recording.reset(bytes, value.offset + 1, value.length - 1);
+      term.bytes = value.bytes;
+      payloadBytes.bytes = value.bytes;
+      recording.reset(value.bytes, value.offset + 1, value.length - 1);
     } else {
       words.reset(value);
       textLength = value.length;
@@ -69,7 +69,7 @@ public final class TokenReplay extends TokenStream {
   public boolean incrementToken() {
     if (recorded) {
       return replayToken();
-    } else if (!words.next(term)) {
+    } else if (!words.next()) {
       return false;
     }
     offsets.setOffset(words.endOffset() - term.length, words.endOffset());
@@ -91,7 +91,6 @@ public final class TokenReplay extends TokenStream {
   }
 
   private void readSlice(BytesRef slice) {
-    slice.bytes = bytes;
     slice.length = recording.readVInt();
     slice.offset = recording.getPosition();
     recording.skipBytes(slice.length);
@@ -107,10 +106,9 @@ public final class TokenReplay extends TokenStream {
   /** Lets go of the request's bytes, which a pool thread would otherwise keep alive. */
   @Override
   public void close() {
-    bytes = BytesRef.EMPTY_BYTES;
-    term.bytes = bytes;
-    payloadBytes.bytes = bytes;
-    recording.reset(bytes);
+    term.bytes = BytesRef.EMPTY_BYTES;
+    payloadBytes.bytes = BytesRef.EMPTY_BYTES;
+    recording.reset(BytesRef.EMPTY_BYTES);
     words.release();
   }
 }

@@ -1,6 +1,7 @@
 package io.gannet.common;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -8,8 +9,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import org.apache.lucene.store.Directory;
-import org.apache.lucene.store.FSDirectory;
+import org.apache.lucene.store.IOContext;
+import org.apache.lucene.store.IndexOutput;
+import org.apache.lucene.store.MMapDirectory;
 import org.apache.lucene.store.NoLockFactory;
+import org.apache.lucene.store.OutputStreamIndexOutput;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.IOUtils;
 
@@ -25,7 +29,15 @@ public interface Disk {
 
   /** A Lucene directory with no lock of its own: the node has locked the whole data folder. */
   default Directory directory(Path folder) throws IOException {
-    return FSDirectory.open(folder, NoLockFactory.INSTANCE);
+    return new MMapDirectory(folder, NoLockFactory.INSTANCE) {
+      // Lucene writes 8 kB at a time, and the calls cost the kernel more than the bytes do.
+      @Override
+      public IndexOutput createOutput(String name, IOContext context) throws IOException {
+        OutputStream file =
+            Files.newOutputStream(folder.resolve(name), StandardOpenOption.CREATE_NEW);
+        return new OutputStreamIndexOutput(name, name, file, 64 << 10);
+      }
+    };
   }
 
   /** Makes the creation, renaming and deletion of a folder's files durable. */

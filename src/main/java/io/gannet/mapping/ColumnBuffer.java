@@ -15,12 +15,17 @@ import org.apache.lucene.document.column.LongValuesCursor;
 import org.apache.lucene.document.column.ObjectTupleCursor;
 import org.apache.lucene.document.column.TokenStreamColumn;
 import org.apache.lucene.util.BytesRef;
+import org.jspecify.annotations.Nullable;
 
 /** One field's values across a batch, and Lucene's cursors over them. */
 final class ColumnBuffer {
   private static final int INITIAL_CAPACITY = 4;
 
   final IndexedField field;
+
+  /** The column that got the next value the last time that this one got one. */
+  @Nullable ColumnBuffer successor;
+
   private int[] documents = new int[INITIAL_CAPACITY];
   private long[] values = new long[INITIAL_CAPACITY];
   private byte[][] buffers;

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class DocumentColumns extends ColumnBatch {
   private final Map<String, ColumnBuffer> buffers = new LinkedHashMap<>();
   private @Nullable List<Column> columns;
+  private @Nullable ColumnBuffer last;
   private int documents;
   private final boolean inverts;
 
@@ -99,12 +100,20 @@ public final class DocumentColumns extends ColumnBatch {
     }
   }
 
+  /** Documents of a batch mostly have their fields in one order, which saves a lookup. */
   private ColumnBuffer buffer(IndexedField field) {
-    ColumnBuffer buffer = buffers.get(field.key);
-    if (buffer == null) {
-      buffer = new ColumnBuffer(field);
-      buffers.put(field.key, buffer);
+    ColumnBuffer before = last;
+    if (before != null && before.field.equals(field)) {
+      return before;
     }
+    ColumnBuffer buffer = before == null ? null : before.successor;
+    if (buffer == null || !buffer.field.equals(field)) {
+      buffer = buffers.computeIfAbsent(field.key, _ -> new ColumnBuffer(field));
+      if (before != null) {
+        before.successor = buffer;
+      }
+    }
+    last = buffer;
     return buffer;
   }
 }

@@ -6,8 +6,8 @@ import org.apache.lucene.util.BitUtil;
 import org.apache.lucene.util.BytesRef;
 
 /**
- * Numbers distinct byte strings from zero. A slot holds a hash beside its number, so a miss reads
- * no string, and neither does growing.
+ * Numbers distinct byte strings from zero. A short string is its own key, and a long one's is a
+ * hash, so the strings themselves are read only to confirm a long one that is found.
  */
 public final class TermTable {
   public static final int ABSENT = -1;
@@ -15,8 +15,15 @@ public final class TermTable {
   /** Unknown to clients, so that they cannot choose terms that collide. */
   private static final long SEED = ThreadLocalRandom.current().nextLong();
 
-  /** A hash in the high half and the number plus one in the low, or zero. At most half are used. */
-  private long[] slots = new long[4];
+  /**
+   * Ends the key of a term of eight bytes or more. A shorter one's ends with its length plus one.
+   */
+  private static final long LONG_TERM = 0xFFL << 56;
+
+  /** Zero where a slot is free. At most half are used. */
+  private long[] keys = new long[4];
+
+  private int[] ids = new int[4];
 
   private int[] starts = new int[3];
   private byte[] bytes = new byte[32];
@@ -28,16 +35,16 @@ public final class TermTable {
 
   /** The term's number, which is the size before the call if the term is new. */
   public int add(byte[] term, int offset, int length) {
-    int hash = hash(term, offset, length);
-    int slot = slotOf(hash, term, offset, length);
-    int id = (int) slots[slot] - 1;
-    return id != ABSENT ? id : insert(slot, hash, term, offset, length);
+    long key = key(term, offset, length);
+    int slot = slotOf(key, term, offset, length);
+    return keys[slot] != 0 ? ids[slot] : insert(slot, key, term, offset, length);
   }
 
   /** The term's number, or {@link #ABSENT}. */
   public int find(BytesRef term) {
-    int hash = hash(term.bytes, term.offset, term.length);
-    return (int) slots[slotOf(hash, term.bytes, term.offset, term.length)] - 1;
+    long key = key(term.bytes, term.offset, term.length);
+    int slot = slotOf(key, term.bytes, term.offset, term.length);
+    return keys[slot] != 0 ? ids[slot] : ABSENT;
   }
 
   public SortedTerms sort() {
@@ -45,78 +52,81 @@ public final class TermTable {
   }
 
   public long ramBytesUsed() {
-    return (long) slots.length * Long.BYTES + (long) starts.length * Integer.BYTES + bytes.length;
+    return (3L * keys.length + starts.length) * Integer.BYTES + bytes.length;
   }
 
-  private int slotOf(int hash, byte[] term, int offset, int length) {
-    int mask = slots.length - 1;
-    for (int slot = hash & mask; ; slot = (slot + 1) & mask) {
-      long entry = slots[slot];
-      if (entry == 0
-          || ((int) (entry >>> Integer.SIZE) == hash
-              && holds((int) entry - 1, term, offset, length))) {
+  private int slotOf(long key, byte[] term, int offset, int length) {
+    int mask = keys.length - 1;
+    for (int slot = home(key) & mask; ; slot = (slot + 1) & mask) {
+      long found = keys[slot];
+      if (found == 0 || (found == key && (key > 0 || holds(ids[slot], term, offset, length)))) {
         return slot;
       }
     }
   }
 
   private boolean holds(int id, byte[] term, int offset, int length) {
-    int start = starts[id];
-    if (starts[id + 1] - start != length) {
-      return false;
-    }
-    for (int at = 0; at < length; at += Long.BYTES) {
-      if (word(bytes, start + at, length - at) != word(term, offset + at, length - at)) {
-        return false;
-      }
-    }
-    return true;
+    return Arrays.equals(bytes, starts[id], starts[id + 1], term, offset, offset + length);
   }
 
-  private int insert(int slot, int hash, byte[] term, int offset, int length) {
+  private int insert(int slot, long key, byte[] term, int offset, int length) {
     int start = starts[size];
     if (length + Long.BYTES > bytes.length - start) {
       bytes = Arrays.copyOf(bytes, Math.addExact(start + length, Math.max(start, Long.BYTES)));
     }
     System.arraycopy(term, offset, bytes, start, length);
+    keys[slot] = key;
+    ids[slot] = size;
     starts[++size] = start + length;
-    slots[slot] = (long) hash << Integer.SIZE | size;
-    if (size * 2 == slots.length) {
+    if (size * 2 == keys.length) {
       grow();
     }
     return size - 1;
   }
 
   private void grow() {
-    long[] larger = new long[slots.length * 2];
-    int mask = larger.length - 1;
-    for (long entry : slots) {
-      if (entry != 0) {
-        int slot = (int) (entry >>> Integer.SIZE) & mask;
-        while (larger[slot] != 0) {
+    long[] oldKeys = keys;
+    int[] oldIds = ids;
+    keys = new long[oldKeys.length * 2];
+    ids = new int[keys.length];
+    starts = Arrays.copyOf(starts, oldKeys.length + 1);
+    int mask = keys.length - 1;
+    for (int old = 0; old < oldKeys.length; old++) {
+      if (oldKeys[old] != 0) {
+        int slot = home(oldKeys[old]) & mask;
+        while (keys[slot] != 0) {
           slot = (slot + 1) & mask;
         }
-        larger[slot] = entry;
+        keys[slot] = oldKeys[old];
+        ids[slot] = oldIds[old];
       }
     }
-    starts = Arrays.copyOf(starts, slots.length + 1);
-    slots = larger;
   }
 
-  private static int hash(byte[] term, int offset, int length) {
-    long hash = SEED * (length + 1L);
-    for (int at = 0; at < length; at += Long.BYTES) {
-      long mixed = hash ^ word(term, offset + at, length - at);
-      hash = (mixed * 0x9E3779B97F4A7C15L) ^ Math.multiplyHigh(mixed, 0x9E3779B97F4A7C15L);
+  private static long key(byte[] term, int offset, int length) {
+    if (length < Long.BYTES) {
+      return word(term, offset, length) | (length + 1L) << 56;
     }
-    return (int) ((hash * 0xC2B2AE3D27D4EB4FL) >>> Integer.SIZE);
+    int last = offset + length - Long.BYTES;
+    long hash = mix((SEED * length) ^ (long) BitUtil.VH_LE_LONG.get(term, last));
+    for (int at = offset; at < last; at += Long.BYTES) {
+      hash = mix(hash ^ (long) BitUtil.VH_LE_LONG.get(term, at));
+    }
+    return hash | LONG_TERM;
   }
 
-  /** Up to eight of so many bytes, the first lowest, and zeros for the rest. */
+  private static int home(long key) {
+    return (int) ((mix(key ^ SEED) * 0xC2B2AE3D27D4EB4FL) >>> Integer.SIZE);
+  }
+
+  private static long mix(long value) {
+    return (value * 0x9E3779B97F4A7C15L) ^ Math.multiplyHigh(value, 0x9E3779B97F4A7C15L);
+  }
+
+  /** Up to seven bytes, the first lowest, and zeros for the rest. */
   static long word(byte[] bytes, int offset, int length) {
     if (offset <= bytes.length - Long.BYTES) {
-      int half = Math.min(length, Long.BYTES) * Byte.SIZE / 2;
-      return (long) BitUtil.VH_LE_LONG.get(bytes, offset) & ~(-1L << half << half);
+      return (long) BitUtil.VH_LE_LONG.get(bytes, offset) & ~(-1L << (length * Byte.SIZE));
     }
     long word = 0;
     for (int i = length - 1; i >= 0; i--) {

@@ -22,7 +22,7 @@ final class IdFilters {
   private static final int IDS_PER_WORD = 5;
 
   /** Reading an id in order costs about this much less than searching for one. */
-  private static final int IDS_READ_PER_MISS = 8;
+  private static final int IDS_READ_PER_MISS = 32;
 
   private final MemoryBudget budget;
   private final Map<IndexReader.CacheKey, Filter> filters = new ConcurrentHashMap<>();

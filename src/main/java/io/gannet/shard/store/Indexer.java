@@ -37,6 +37,9 @@ final class Indexer implements Closeable {
   /** Replicas copy a smaller merge fast enough when its checkpoint comes. */
   private static final long PRECOPIED_BYTES = 8 << 20;
 
+  /** A shard that has buffered this much again when its flush ends is being loaded. */
+  private static final long LOADING_BYTES = 2 << 20;
+
   /** A smaller flush is not worth another thread. */
   private static final long BYTES_PER_HELPER = 4 << 20;
 
@@ -114,7 +117,7 @@ final class Indexer implements Closeable {
     config.setCommitOnClose(false);
     config.setIndexDeletionPolicy(new KeepNoCommit());
     config.setRAMBufferSizeMB(IndexingBuffers.MOST_MEGABYTES_PER_WRITER);
-    config.setMergePolicy(new SegmentPolicy());
+    config.setMergePolicy(new LoadingPolicy(new SegmentPolicy(), this::isLoading));
     config.setMergeScheduler(new Merges());
     config.setMergedSegmentWarmer(this::precopy);
     // A refresh waits for no merge, and no write waits for a refresh.
@@ -125,6 +128,12 @@ final class Indexer implements Closeable {
       config.setIndexSort(sort);
     }
     return config;
+  }
+
+  /** Asked after a flush or a merge. The next flush asks again, so no merge is put off for good. */
+  private boolean isLoading() {
+    IndexWriter open = writer;
+    return open != null && open.isOpen() && open.ramBytesUsed() >= LOADING_BYTES;
   }
 
   /**

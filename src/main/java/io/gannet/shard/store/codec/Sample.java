@@ -69,6 +69,7 @@ final class Sample {
       statistics.learn(dictionary);
       return dictionary;
     } catch (ZstdException tooFewOrTooAlike) {
+      statistics.learn(statistics.header());
       return excerpt(DICTIONARY_BYTES);
     }
   }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds back a new segment's first documents until they show how the segment is best stored. */
 final class SourceWriter extends StoredFieldsWriter {
+  private static final int MOST_HELD_BYTES = 3 * Sample.TRAINING_THRESHOLD;
   private static final BytesRef NOTHING = new BytesRef();
 
   private final BlockWriter blocks;
@@ -61,7 +62,8 @@ final class SourceWriter extends StoredFieldsWriter {
     }
     held.append(value);
     heldEnds.append(held.length());
-    if (held.length() >= Sample.TRAINING_THRESHOLD) {
+    if (held.length() >= Sample.TRAINING_THRESHOLD
+        && (held.length() >= MOST_HELD_BYTES || !statistics.isLearning())) {
       release();
     }
   }

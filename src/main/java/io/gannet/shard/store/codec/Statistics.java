@@ -21,17 +21,25 @@ final class Statistics {
 
   private byte[] header = {};
   private long bytesUntilTraining;
+  private boolean learning;
 
   /** Counts a segment of at least so many bytes, and says whether it should train a dictionary. */
   synchronized boolean isDue(long bytes) {
     bytesUntilTraining -= GROWTH * bytes;
+    learning |= bytesUntilTraining < 0;
     return bytesUntilTraining < 0;
+  }
+
+  /** Whether another segment is training now, so that waiting a little saves doing the same. */
+  synchronized boolean isLearning() {
+    return learning;
   }
 
   synchronized void learn(byte[] dictionary) {
     int at = new String(dictionary, ISO_8859_1).indexOf(HEADER_END);
     header = Arrays.copyOf(dictionary, at < 0 ? 0 : at + HEADER_END.length());
     bytesUntilTraining = BYTES_PER_TRAINING;
+    learning = false;
   }
 
   /** Empty until something is learnt. */
