@@ -28,12 +28,12 @@ import org.jspecify.annotations.Nullable;
 public final class BlendedQuery extends Query {
   private final Query query;
   private final List<Term> terms;
-  private final boolean fieldsCompete;
+  private final List<Query> shares;
 
-  private BlendedQuery(Query query, List<Term> terms, boolean fieldsCompete) {
+  private BlendedQuery(Query query, List<Term> terms, List<Query> shares) {
     this.query = query;
     this.terms = terms;
-    this.fieldsCompete = fieldsCompete;
+    this.shares = shares;
   }
 
   /** For {@code cross_fields}: the best field's score. The words are synonyms. */
@@ -46,7 +46,7 @@ public final class BlendedQuery extends Query {
         queries.add(field.boosted(new TermQuery(terms.getLast())));
       }
     }
-    return new BlendedQuery(new DisjunctionMaxQuery(queries, tieBreaker), terms, true);
+    return new BlendedQuery(new DisjunctionMaxQuery(queries, tieBreaker), terms, List.of());
   }
 
   /** For {@code combined_fields}: one score over the fields' summed frequencies and lengths. */
@@ -54,14 +54,21 @@ public final class BlendedQuery extends Query {
     List<Query> synonyms = new ArrayList<>();
     for (BytesRef word : words) {
       List<Term> terms = new ArrayList<>();
+      List<Query> shares = new ArrayList<>();
       var builder = new CombinedFieldQuery.Builder(word);
       for (WeightedField field : fields) {
         terms.add(new Term(field.type().name(), word));
+        shares.add(new FieldShare(fields, terms.getLast(), field.boost()));
         builder.addField(field.type().name(), field.boost());
       }
-      synonyms.add(new BlendedQuery(builder.build(), terms, false));
+      synonyms.add(new BlendedQuery(builder.build(), terms, shares));
     }
     return synonyms.size() == 1 ? synonyms.getFirst() : new DisjunctionMaxQuery(synonyms, 0);
+  }
+
+  /** For combined fields, simpler queries whose scores add up to at least this one's. */
+  public List<Query> shares() {
+    return shares;
   }
 
   /** It matches what any of these does. */
@@ -76,18 +83,21 @@ public final class BlendedQuery extends Query {
     return weigher.createWeight(weigher.rewrite(query), mode, boost);
   }
 
+  static long docFreq(IndexSearcher searcher, Term term) throws IOException {
+    // Statistics cannot say zero, and a term that is absent here may be common elsewhere.
+    int here = Math.max(1, TermLookup.states(searcher, term).docFreq());
+    return searcher.termStatistics(term, here, here).docFreq();
+  }
+
   private IndexSearcher blending(IndexSearcher searcher) throws IOException {
     Map<Term, Long> own = new HashMap<>();
     long fewestTokens = Long.MAX_VALUE;
     for (Term term : terms) {
-      int docFreq = searcher.getIndexReader().docFreq(term);
-      if (docFreq > 0) {
+      if (TermLookup.states(searcher, term).docFreq() > 0) {
         fewestTokens =
             Math.min(fewestTokens, searcher.collectionStatistics(term.field()).sumTotalTermFreq());
       }
-      // Statistics cannot say zero, and a term that is absent here may be common elsewhere.
-      int here = Math.max(1, docFreq);
-      own.put(term, searcher.termStatistics(term, here, here).docFreq());
+      own.put(term, docFreq(searcher, term));
     }
     // As in Elasticsearch, a word counts no more often than its smallest field has tokens.
     long ceiling = fewestTokens;
@@ -98,7 +108,7 @@ public final class BlendedQuery extends Query {
           public TermStatistics termStatistics(Term term, int docFreq, long totalTermFreq)
               throws IOException {
             long blended = distinct.last();
-            if (fieldsCompete) {
+            if (shares.isEmpty()) {
               // A nudge lets the field where the word is commonest win a tie.
               blended += distinct.tailSet(own.getOrDefault(term, blended), false).size();
               blended =

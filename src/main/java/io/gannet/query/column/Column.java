@@ -116,23 +116,36 @@ public final class Column {
 
   /** A bit for each of up to 64 documents with a value in a range that overlaps the page's. */
   long between(int firstDoc, int count, long from, long to) {
-    long outside = 0;
-    if (starts != null) {
+    if (starts == null) {
+      return valuesBetween(firstDoc, count, from, to);
+    }
+    long docs = 0;
+    if (multiValued) {
       for (int i = 0; i < count; i++) {
-        outside |= hasBetween(firstDoc + i, from, to) ? 0 : 1L << i;
+        docs |= hasBetween(firstDoc + i, from, to) ? 1L << i : 0;
       }
-    } else if (wide != null) {
+      return docs;
+    }
+    for (int i = 0; i < count; i++) {
+      docs |= (long) (starts[firstDoc + i + 1] - starts[firstDoc + i]) << i;
+    }
+    return Long.expand(valuesBetween(starts[firstDoc], Long.bitCount(docs), from, to), docs);
+  }
+
+  private long valuesBetween(int first, int count, long from, long to) {
+    long outside = 0;
+    if (wide != null) {
       // One unsigned comparison, by its borrow, so that there is no branch to mispredict.
       long span = to - from;
       for (int i = 0; i < count; i++) {
-        long offset = wide[firstDoc + i] - from;
+        long offset = wide[first + i] - from;
         outside |= ((~span & offset) | (~(span ^ offset) & (span - offset))) >>> 63 << i;
       }
     } else {
       long low = Math.max(from, min) - base;
       long high = Math.min(to, max) - base;
       for (int i = 0; i < count; i++) {
-        long value = narrow[firstDoc + i];
+        long value = narrow[first + i];
         outside |= ((value - low) | (high - value)) >>> 63 << i;
       }
     }

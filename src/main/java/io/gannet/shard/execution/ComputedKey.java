@@ -16,13 +16,32 @@ record ComputedKey(SortSpec spec, ComputedSort.Values values, NestedSort.Source 
   public Reader open(LeafReaderContext leaf) throws IOException {
     ComputedSort.Segment segment = values.open(leaf);
     long missingKey = spec.flip(NumericUtils.doubleToSortableLong(Double.POSITIVE_INFINITY));
-    return new ManyValues(
-        spec,
-        kind(),
-        holders.open(leaf),
-        missingKey,
-        (doc, all) ->
-            segment.read(
-                doc, all.score(), number -> all.add(NumericUtils.doubleToSortableLong(number))));
+    Reader reader =
+        new ManyValues(
+            spec,
+            kind(),
+            holders.open(leaf),
+            missingKey,
+            (doc, all) ->
+                segment.read(
+                    doc,
+                    all.score(),
+                    number -> all.add(NumericUtils.doubleToSortableLong(number))));
+    if (spec.descending() || spec.mode() != SortSpec.Mode.MIN) {
+      return reader;
+    }
+    return new Reader() {
+      @Override
+      public long key(int doc, float score) throws IOException {
+        return reader.key(doc, score);
+      }
+
+      @Override
+      public void ignoreBeyond(long key) {
+        if (key < missingKey) {
+          segment.ignoreAbove(NumericUtils.sortableLongToDouble(key));
+        }
+      }
+    };
   }
 }

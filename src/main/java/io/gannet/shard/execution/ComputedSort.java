@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.function.DoubleConsumer;
 import org.apache.lucene.index.LeafReaderContext;
 
-/** A sort by a number that is worked out for each document, and so cannot skip any. */
+/** A sort by a number that is worked out for each document, and so must look at all. */
 public interface ComputedSort {
   default boolean usesScore() {
     return false;
@@ -21,5 +21,8 @@ public interface ComputedSort {
   /** Hands over the numbers of each document, asked in ascending order. */
   interface Segment {
     void read(int doc, float score, DoubleConsumer numbers) throws IOException;
+
+    /** From now on, numbers greater than this one may be left out. */
+    default void ignoreAbove(double number) {}
   }
 }

@@ -7,9 +7,10 @@ import io.gannet.mapping.DocValuesKind;
 import io.gannet.mapping.FieldType;
 import io.gannet.mapping.GeoPoint;
 import io.gannet.query.Distance;
+import io.gannet.query.column.ColumnCursor;
 import java.util.List;
-import org.apache.lucene.index.DocValues;
-import org.apache.lucene.index.SortedNumericDocValues;
+import java.util.function.DoubleConsumer;
+import org.apache.lucene.geo.Rectangle;
 import org.apache.lucene.util.SloppyMath;
 
 /** What a {@code _geo_distance} sort measures from, and how. */
@@ -44,18 +45,54 @@ public record DistanceSort(
       throw GannetException.illegalArgument(
           "failed to find a geo_point field [" + spec.field() + "] for geo distance based sort");
     }
-    return leaf -> {
-      SortedNumericDocValues points =
-          type == null ? DocValues.emptySortedNumeric() : type.numbers(leaf.reader());
-      return (doc, _, distances) -> {
-        for (int i = points.advanceExact(doc) ? points.docValueCount() : 0; i > 0; i--) {
-          GeoPoint point = GeoPoint.of(points.nextValue());
-          for (GeoPoint origin : origins) {
-            distances.accept(meters(origin, point) / metersPerUnit);
+    return leaf ->
+        type == null
+            ? (_, _, _) -> {}
+            : new Distances(this, shard.caches().columns().cursor(leaf.reader(), type));
+  }
+
+  /** Measures only the places inside a box around the furthest hit that is still of interest. */
+  private static final class Distances implements Segment {
+    private final DistanceSort sort;
+    private final ColumnCursor places;
+    private double furthest = Double.POSITIVE_INFINITY;
+    private Rectangle box = new Rectangle(-90, 90, -180, 180);
+
+    Distances(DistanceSort sort, ColumnCursor places) {
+      this.sort = sort;
+      this.places = places;
+    }
+
+    @Override
+    public void ignoreAbove(double distance) {
+      if (distance < furthest && sort.origins.size() == 1 && !sort.plane) {
+        furthest = distance;
+        GeoPoint origin = sort.origins.getFirst();
+        // The extra meter covers the error of the fast haversine.
+        double meters = distance * sort.metersPerUnit + 1;
+        box = Rectangle.fromPointDistance(origin.lat(), origin.lon(), meters);
+      }
+    }
+
+    @Override
+    public void read(int doc, float score, DoubleConsumer distances) {
+      for (int i = 0, count = places.moveTo(doc); i < count; i++) {
+        GeoPoint place = GeoPoint.of(places.value(i));
+        if (isInBox(place)) {
+          for (GeoPoint origin : sort.origins) {
+            distances.accept(sort.meters(origin, place) / sort.metersPerUnit);
           }
         }
-      };
-    };
+      }
+    }
+
+    private boolean isInBox(GeoPoint place) {
+      return place.lat() >= box.minLat
+          && place.lat() <= box.maxLat
+          && (box.crossesDateline()
+              ? place.lon() >= box.minLon || place.lon() <= box.maxLon
+              : place.lon() >= box.minLon && place.lon() <= box.maxLon);
+    }
   }
 
   private double meters(GeoPoint a, GeoPoint b) {

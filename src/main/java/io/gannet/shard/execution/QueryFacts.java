@@ -83,13 +83,10 @@ final class QueryFacts {
     long most = shard.getIndexReader().maxDoc();
     switch (unwrap(query)) {
       case TermQuery term -> most = docFreq(shard, term);
-      case BooleanQuery bool when isDisjunction(bool) -> {
-        long sum = 0;
-        for (BooleanClause clause : bool.clauses()) {
-          sum += mostMatches(shard, clause.query());
-        }
-        most = Math.min(most, sum);
-      }
+      case BlendedQuery blended -> most = Math.min(most, mostOfAny(shard, blended.alternatives()));
+      case DisjunctionMaxQuery any -> most = Math.min(most, mostOfAny(shard, any.getDisjuncts()));
+      case BooleanQuery bool when isDisjunction(bool) ->
+          most = Math.min(most, mostOfAny(shard, bool.getClauses(BooleanClause.Occur.SHOULD)));
       case BooleanQuery bool -> {
         for (Query clause : bool.getClauses(BooleanClause.Occur.MUST)) {
           most = Math.min(most, mostMatches(shard, clause));
@@ -98,6 +95,14 @@ final class QueryFacts {
       default -> {}
     }
     return most;
+  }
+
+  private static long mostOfAny(ShardSearcher shard, Collection<Query> clauses) throws IOException {
+    long sum = 0;
+    for (Query clause : clauses) {
+      sum += mostMatches(shard, clause);
+    }
+    return sum;
   }
 
   /**
@@ -154,8 +159,15 @@ final class QueryFacts {
         : null;
   }
 
+  /** Whether several clauses narrow the matches, so that their own counts settle nothing. */
   static boolean isConjunction(Query query) {
-    return unwrap(query) instanceof BooleanQuery bool && required(bool) > 1;
+    return unwrap(query) instanceof BooleanQuery bool
+        && required(bool) > 0
+        && bool.clauses().stream()
+                .filter(c -> c.isProhibited() || c.isRequired())
+                .filter(c -> !(c.query() instanceof MatchAllDocsQuery))
+                .count()
+            > 1;
   }
 
   /** The score that every match has, or NaN if they may differ. */

@@ -8,6 +8,7 @@ import org.apache.lucene.search.LeafCollector;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.Scorable;
 import org.apache.lucene.search.ScoreMode;
+import org.apache.lucene.search.Scorer;
 import org.apache.lucene.search.ScorerSupplier;
 import org.apache.lucene.search.Weight;
 import org.apache.lucene.util.LongHeap;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * uncounted, so the total is settled first wherever that is cheaper than scoring every match.
  */
 final class ScoreRanker implements Ranker {
+  /** This many are scored one by one sooner than a bulk scorer has made its buffers. */
+  private static final int FEW_IN_A_SEGMENT = 192;
+
   private final ShardSearcher shard;
   private final Query query;
 
@@ -71,8 +75,29 @@ final class ScoreRanker implements Ranker {
       throws IOException {
     if (supplier != null) {
       supplier.setTopLevelScoringClause();
-      shard.scan(supplier.bulkScorer(), collector, leaf, 0, 1 << 16, () -> false);
+      boolean few = supplier.cost() <= FEW_IN_A_SEGMENT;
+      shard.scan(
+          (few ? oneByOne(supplier) : supplier).bulkScorer(),
+          collector,
+          leaf,
+          0,
+          1 << 16,
+          () -> false);
     }
+  }
+
+  private static ScorerSupplier oneByOne(ScorerSupplier supplier) {
+    return new ScorerSupplier() {
+      @Override
+      public Scorer get(long leadCost) throws IOException {
+        return supplier.get(leadCost);
+      }
+
+      @Override
+      public long cost() {
+        return supplier.cost();
+      }
+    };
   }
 
   /** Collects from a scout, and scores its promising documents with the real query. */

@@ -115,6 +115,7 @@ final class SegmentTop {
       }
       open = true;
     }
+    readers[0].ignoreBeyond(queue.worst()[0]);
     readers[0].keys(docs, scores, count, leadKeys);
     long[] worst = queue.worst();
     for (int i = 0; i < count; i++) {

@@ -8,6 +8,7 @@ import io.gannet.query.InnerHits;
 import io.gannet.query.Proximity;
 import io.gannet.query.QueryContext;
 import io.gannet.query.Scopes;
+import io.gannet.query.TermLookup;
 import io.gannet.query.column.ColumnRange;
 import io.gannet.shard.store.ShardReader;
 import io.gannet.task.Task;
@@ -42,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * One search of one shard, for one thread. It compiles the request once for all the phases that it
  * is passed to, and looks each term up once. Making one costs next to nothing.
  */
-public final class ShardSearcher extends IndexSearcher implements BoundsQuery.Decoding {
+public final class ShardSearcher extends IndexSearcher implements BoundsQuery.Decoding, TermLookup {
   private final ShardReader shard;
   private final ShardRequest request;
   private final QuerySpec spec;
@@ -296,7 +297,8 @@ public final class ShardSearcher extends IndexSearcher implements BoundsQuery.De
     return profiler;
   }
 
-  TermStates states(Term term) throws IOException {
+  @Override
+  public TermStates states(Term term) throws IOException {
     TermStates states = lookedUp.get(term);
     if (states == null) {
       states = TermStates.build(this, term, true);
@@ -326,6 +328,11 @@ public final class ShardSearcher extends IndexSearcher implements BoundsQuery.De
     if (query instanceof BoostQuery boosted) {
       return createWeight(boosted.getQuery(), mode, boost * boosted.getBoost());
     }
+    if (!mode.needsScores()
+        && query instanceof BooleanQuery bool
+        && !bool.getClauses(BooleanClause.Occur.MUST).isEmpty()) {
+      return createWeight(withoutScores(bool), mode, boost);
+    }
     if (query instanceof TermQuery plain
         && plain.getTermStates() == null
         && plain.getClass() == TermQuery.class) {
@@ -350,6 +357,16 @@ public final class ShardSearcher extends IndexSearcher implements BoundsQuery.De
       return super.createWeight(query, mode, boost);
     }
     return mode.needsScores() ? own : getQueryCache().doCache(own, getQueryCachingPolicy());
+  }
+
+  /** Lucene intersects clauses as bit sets only if they are all filters. */
+  private static Query withoutScores(BooleanQuery bool) {
+    BooleanQuery.Builder filters = new BooleanQuery.Builder();
+    for (BooleanClause clause : bool.clauses()) {
+      filters.add(
+          clause.query(), clause.isRequired() ? BooleanClause.Occur.FILTER : clause.occur());
+    }
+    return filters.setMinimumNumberShouldMatch(bool.getMinimumNumberShouldMatch()).build();
   }
 
   @Override

@@ -52,6 +52,9 @@ interface SortKey {
   interface Reader {
     long key(int doc, float score) throws IOException;
 
+    /** From now on, a key greater than this one may be given as any other that is greater. */
+    default void ignoreBeyond(long key) {}
+
     default void keys(int[] docs, float[] scores, int count, long[] keys) throws IOException {
       for (int i = 0; i < count; i++) {
         keys[i] = key(docs[i], scores[i]);

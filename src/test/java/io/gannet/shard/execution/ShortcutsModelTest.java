@@ -39,6 +39,7 @@ class ShortcutsModelTest {
        'mappings':{'properties':{'title':{'type':'text'},'body':{'type':'text'},
          'stacked':{'type':'text','analyzer':'stacked','search_analyzer':'standard'},
          'time':{'type':'date'},'dates':{'type':'date_nanos'},'real':{'type':'double'},
+         'sparse':{'type':'double'},
          'place':{'type':'geo_point'},'family':{'type':'join','relations':{'parent':'child'}},
          'parts':{'type':'nested','properties':{'tag':{'type':'keyword'},
            'bits':{'type':'nested','include_in_parent':true,'properties':{'tag':{'type':'keyword'}}}}}}}}\
@@ -86,6 +87,7 @@ class ShortcutsModelTest {
     doc.put("stacked", words(random, random.nextInt(12)));
     doc.put("time", 1_000_000_000_000L + 1000L * (n / 2) + (n > 3500 ? 1_000_000_000 : 0));
     doc.put("real", random.nextGaussian() * 100);
+    random.doubles(random.nextInt(2), -200, 200).forEach(doc.putArray("sparse")::add);
     ArrayNode dates = doc.putArray("dates");
     random.longs(random.nextInt(3), 0, 5_000_000).forEach(t -> dates.add(1_000_000_000_000L + t));
     ArrayNode places = doc.putArray("place");
@@ -224,7 +226,8 @@ class ShortcutsModelTest {
                     "{'multi_match':{'query':'%s','fields':['title^3','body']}}",
                     "{'multi_match':{'query':'%s','fields':['title','body'],'tie_breaker':0.3}}",
                     "{'multi_match':{'query':'%s','fields':['title','body'],'type':'cross_fields'}}",
-                    "{'combined_fields':{'query':'%s','fields':['title^2','body']}}"),
+                    "{'combined_fields':{'query':'%s','fields':['title^2','body']}}",
+                    "{'combined_fields':{'query':'%s','fields':['title','body^1.5'],'boost':3}}"),
                 words(random, 1 + random.nextInt(4))));
   }
 
@@ -256,12 +259,11 @@ class ShortcutsModelTest {
   @Test
   void rangesOverDecodedColumns() {
     for (int round = 0; round < 2 * ROUNDS; round++) {
-      String field = oneOf("real", "time", "dates");
+      String field = oneOf("real", "sparse", "time", "dates");
+      boolean small = field.equals("real") || field.equals("sparse");
       long from =
-          field.equals("real")
-              ? random.nextInt(-300, 200)
-              : 1_000_000_000_000L + random.nextInt(-9999, 3_000_000);
-      long to = from + random.nextInt(field.equals("real") ? 400 : 4_000_000);
+          small ? random.nextInt(-300, 200) : 1_000_000_000_000L + random.nextInt(-9999, 3_000_000);
+      long to = from + random.nextInt(small ? 400 : 4_000_000);
       assertMatches(
           oneOf("mixed", "flat"),
           json("{'range':{'%s':{'gte':%d,'lt':%d}}}", field, from, to),
@@ -285,6 +287,21 @@ class ShortcutsModelTest {
           oneOf("mixed", "flat"),
           json("{'geo_distance':{'distance':'%dkm','place':[%s,%s]}}", km, lon, lat),
           doc -> doc.get("place").valueStream().anyMatch(inside));
+    }
+  }
+
+  @Test
+  void theNearestPlacesAreTheFirstOfAllPlaces() {
+    for (int round = 0; round < ROUNDS / 3; round++) {
+      String sort =
+          json(
+              "'sort':[{'_geo_distance':{'place':[%s,%s],'unit':'km'}},'n'],'size':",
+              random.nextDouble(-180, 180), random.nextDouble(-90, 90));
+      String query = json("{'match':{'title':'%s'}}", words(random, 2));
+      int size = 1 + random.nextInt(30);
+      assertThat(search("flat", query, sort + size).ids())
+          .as(query + sort)
+          .isEqualTo(search("flat", query, sort + SIZE).ids().stream().limit(size).toList());
     }
   }
 
