@@ -43,7 +43,7 @@ public final class DocumentScript {
       Script script, Mapping mapping, Function<FieldType, FieldCursor> cursors, Runnable check) {
     this.check = check;
     program = Program.compile(script.source(), VARIABLES);
-    frame = new Frame(program.slots());
+    frame = new Frame(program.slots(), check);
     document = new Document(mapping, cursors);
     params = new HashMap<>(ScriptValues.map(script.params(), false));
     readOnlyParams = Collections.unmodifiableMap(params);

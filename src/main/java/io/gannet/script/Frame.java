@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Frame {
   static final int MAX_LOOPS = 1_000_000;
   static final long MAX_STEPS = 100_000_000;
+  private static final long STEPS_BETWEEN_CHECKS = 50_000;
   static final long MAX_BYTES = 32 << 20;
   static final int MAX_DEPTH = 200;
 
@@ -29,9 +30,11 @@ final class Frame {
   /** Where in the source the script is, for an error's position. */
   int offset;
 
+  private final Runnable check;
   private int loops;
   private int calls;
   private long steps;
+  private long nextCheck = STEPS_BETWEEN_CHECKS;
   private long bytes;
   private long charged;
 
@@ -42,7 +45,25 @@ final class Frame {
     }
   }
 
+  /** Carries what the check threw past every {@code catch} of the script. */
+  static final class Stopped extends RuntimeException {
+    final RuntimeException reason;
+
+    Stopped(RuntimeException reason) {
+      super(reason);
+      this.reason = reason;
+    }
+  }
+
   Frame(int slotCount) {
+    this(slotCount, () -> {});
+  }
+
+  /**
+   * @param check is called now and then in a long run, and throws to end it
+   */
+  Frame(int slotCount, Runnable check) {
+    this.check = check;
     slots = new Object[slotCount];
   }
 
@@ -50,15 +71,17 @@ final class Frame {
     loops = 0;
     calls = 0;
     steps = 0;
+    nextCheck = STEPS_BETWEEN_CHECKS;
     bytes = 0;
   }
 
   /** How much work the last run did. */
   long effort() {
-    return loops + steps;
+    return steps;
   }
 
   void loop() {
+    step(1);
     if (++loops > MAX_LOOPS) {
       throw new Exceeded(
           "The maximum number of statements that can be executed in a loop has been reached.");
@@ -67,8 +90,20 @@ final class Frame {
 
   void step(long count) {
     steps += count;
+    if (steps > nextCheck) {
+      checkSteps();
+    }
+  }
+
+  private void checkSteps() {
     if (steps > MAX_STEPS) {
       throw new Exceeded("the script took more than " + MAX_STEPS + " steps");
+    }
+    nextCheck = Math.min(MAX_STEPS, steps + STEPS_BETWEEN_CHECKS);
+    try {
+      check.run();
+    } catch (RuntimeException e) {
+      throw new Stopped(e);
     }
   }
 

@@ -46,6 +46,8 @@ record Program(String source, Statement body, int slots, Set<String> used, Varia
       return body.run(frame) == Statement.Flow.RETURN ? frame.returned : null;
     } catch (UncheckedIOException ours) {
       throw ours;
+    } catch (Frame.Stopped stopped) {
+      throw stopped.reason;
     } catch (ScriptFault fault) {
       throw fault.report("runtime", source);
     } catch (UnsupportedOperationException e) {

@@ -100,7 +100,7 @@ interface Statement {
     public Flow run(Frame frame) {
       try {
         return body.run(frame);
-      } catch (Frame.Exceeded | UncheckedIOException ours) {
+      } catch (Frame.Exceeded | Frame.Stopped | UncheckedIOException ours) {
         throw ours;
       } catch (RuntimeException e) {
         if (e instanceof GannetException refusal && refusal.status() != 400) {

@@ -1,6 +1,7 @@
 package io.gannet.script;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.common.GannetException;
@@ -17,6 +18,7 @@ import org.apache.lucene.util.NumericUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random scripts give the same values, of the same classes, compiled as interpreted. */
 class CompiledScriptTest {
@@ -132,6 +134,22 @@ class CompiledScriptTest {
   void aCompiledScriptKeepsItsLimitsAndErrors(String source, String reason) {
 
     assertThat(outcome(() -> compiled(source, "{}").run(0, 0, null))).asString().contains(reason);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"while (true) {}", "try { while (true) {} } catch (Exception e) {}"})
+  void aCancellationEndsARunInItsMiddle(String source) {
+    compiled(source, "{}");
+    RuntimeException cancelled = new IllegalStateException("cancelled");
+    DocumentScript runner =
+        new Script(source, Json.object())
+            .on(
+                MAPPING,
+                Cursor::new,
+                () -> {
+                  throw cancelled;
+                });
+    assertThatThrownBy(() -> runner.run(0, 0, null)).isSameAs(cancelled);
   }
 
   private record Failure(String reason, String position) {}

@@ -25,10 +25,6 @@ public final class ColumnCursor implements FieldCursor {
   private int page = -1;
   private @Nullable Column column;
   private int start;
-
-  /** Read ahead, since it is nearly always wanted and then needs no second look at the page. */
-  private long first;
-
   private int reads;
   private int lastRead = Integer.MAX_VALUE;
   private @Nullable SortedNumericDocValues numbers;
@@ -48,20 +44,14 @@ public final class ColumnCursor implements FieldCursor {
       return moveSlowly(doc);
     }
     int inPage = doc & (Column.PAGE_SIZE - 1);
-    if (decoded.isDense()) {
-      first = decoded.value(inPage);
-      return 1;
-    }
     start = decoded.start(inPage);
-    int count = decoded.start(inPage + 1) - start;
-    first = count > 0 ? decoded.value(start) : 0;
-    return count;
+    return decoded.start(inPage + 1) - start;
   }
 
   @Override
   public long value(int index) {
     Column decoded = column;
-    return index == 0 ? first : decoded == null ? values[index] : decoded.value(start + index);
+    return decoded == null ? values[index] : decoded.value(start + index);
   }
 
   @Override
@@ -110,7 +100,6 @@ public final class ColumnCursor implements FieldCursor {
         values[count] = ordinals.nextOrd();
       }
     }
-    first = count > 0 ? values[0] : 0;
     return count;
   }
 }
