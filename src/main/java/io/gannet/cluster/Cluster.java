@@ -4,6 +4,7 @@ import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.Command;
 import io.gannet.cluster.state.NodeInfo;
 import io.gannet.task.Task;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
@@ -59,4 +60,10 @@ public interface Cluster {
 
   /** Adds a listener. Add it before the node starts, and it sees the first state too. */
   void onChange(Listener listener);
+
+  /** A client's timeout, made long enough for a round trip to the leader. */
+  static Duration leaderWait(Duration timeout) {
+    Duration shortest = Duration.ofSeconds(2);
+    return timeout.compareTo(shortest) < 0 ? shortest : timeout;
+  }
 }

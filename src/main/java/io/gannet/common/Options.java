@@ -169,6 +169,12 @@ public final class Options {
     return value == null ? fallback : value;
   }
 
+  /** How long to wait. {@code -1} leaves only the request's own deadline. */
+  public Duration timeout(String name, Duration fallback) {
+    Duration value = duration(name, fallback);
+    return value.isNegative() ? Duration.ofDays(365) : value;
+  }
+
   /** A constant of the fallback's enum, in any letter case. */
   public <E extends Enum<E>> E choice(String name, E fallback) {
     E chosen = choice(name, fallback.getDeclaringClass());

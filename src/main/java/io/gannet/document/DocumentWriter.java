@@ -82,7 +82,7 @@ public final class DocumentWriter {
       return new Batches(items, state, access, Map.of()).send(options, task);
     }
     return task.within(
-            options.timeout(),
+            Cluster.leaderWait(options.timeout()),
             brief ->
                 cluster
                     .latest(brief)

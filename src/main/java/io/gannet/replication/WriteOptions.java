@@ -40,7 +40,7 @@ public record WriteOptions(
     return new WriteOptions(
         refresh(parameters.string("refresh", "false")),
         activeCopies(parameters.string("wait_for_active_shards")),
-        parameters.duration("timeout", DEFAULT.timeout),
+        parameters.timeout("timeout", DEFAULT.timeout),
         parameters.choice("replication", Replication.SYNC));
   }
 

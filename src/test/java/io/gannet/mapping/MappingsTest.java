@@ -13,6 +13,8 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Mappings and analysis through REST. JSON here is written with single quotes. */
 class MappingsTest {
@@ -47,6 +49,14 @@ class MappingsTest {
                   'year':{'type':'text','fields':{'keyword':{'type':'keyword','ignore_above':256}}}}}\
                 """));
     assertThat(find("{'term':{'a.b.c':2}}")).containsExactly("0");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"keyword", "half_float", "date_nanos", "ip_range", "join", "nested"})
+  void aMisspeltTypeOffersTheNearest(String type) {
+    String body = "{\"mappings\":{\"properties\":{\"f\":{\"type\":\"%sx\"}}}}".formatted(type);
+    assertThat(cluster.node(0).put(index, body).error(400, "mapper_parsing_exception").toString())
+        .contains("did you mean [" + type + "]?");
   }
 
   @Test

@@ -32,7 +32,6 @@ public final class Admin {
   private static final Action<Version, Void> AWAIT_VERSION =
       new Action<>("cluster.await_version", Version.class, Void.class);
   private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
-  private static final Duration SHORTEST_LEADER_WAIT = Duration.ofSeconds(2);
 
   private final Cluster cluster;
   private final Transport transport;
@@ -77,32 +76,35 @@ public final class Admin {
 
   public CompletableFuture<ClusterState> commit(Request request, Command command) {
     NewNames.check(command, request.task().identity());
-    return within(request, leaderTimeout(request), task -> cluster.submit(command, task));
+    return request.task().within(leaderTimeout(request), task -> cluster.submit(command, task));
   }
 
   /** True once every node has this state or has left; false if the timeout comes first. */
   public CompletableFuture<Boolean> spread(Request request, ClusterState state) {
-    return within(
-        request,
-        timeout(request),
-        task -> {
-          List<CompletableFuture<Void>> replies = new ArrayList<>();
-          for (String nodeId : state.nodes().keySet()) {
-            if (!nodeId.equals(transport.localNodeId())) {
-              replies.add(
-                  transport
-                      .call(nodeId, AWAIT_VERSION, new Version(state.version()), task)
-                      .exceptionallyCompose(_ -> departure(nodeId, state, task)));
-            }
-          }
-          return Futures.all(replies).handle((_, failure) -> failure == null);
-        });
+    return request
+        .task()
+        .within(
+            timeout(request),
+            task -> {
+              List<CompletableFuture<Void>> replies = new ArrayList<>();
+              for (String nodeId : state.nodes().keySet()) {
+                if (!nodeId.equals(transport.localNodeId())) {
+                  replies.add(
+                      transport
+                          .call(nodeId, AWAIT_VERSION, new Version(state.version()), task)
+                          .exceptionallyCompose(_ -> departure(nodeId, state, task)));
+                }
+              }
+              return Futures.all(replies).handle((_, failure) -> failure == null);
+            });
   }
 
   /** The first state that passes the test, or the one that is current at the timeout. */
   public CompletableFuture<ClusterState> awaitOrTimeOut(
       Request request, Predicate<ClusterState> test) {
-    return within(request, timeout(request), task -> cluster.await(test, task))
+    return request
+        .task()
+        .within(timeout(request), task -> cluster.await(test, task))
         .exceptionally(
             failure -> {
               GannetException known = GannetException.of(failure);
@@ -132,7 +134,7 @@ public final class Admin {
   private CompletableFuture<ClusterState> current(Request request) {
     return request.parameters().bool("local", false)
         ? CompletableFuture.completedFuture(cluster.state())
-        : within(request, leaderTimeout(request), cluster::latest);
+        : request.task().within(leaderTimeout(request), cluster::latest);
   }
 
   private CompletableFuture<Void> departure(String nodeId, ClusterState from, Task task) {
@@ -142,18 +144,11 @@ public final class Admin {
   }
 
   private static Duration timeout(Request request) {
-    return request.parameters().duration("timeout", DEFAULT_TIMEOUT);
+    return request.parameters().timeout("timeout", DEFAULT_TIMEOUT);
   }
 
-  /** {@code timeout} stands in for {@code master_timeout}. Neither may cut off a round trip. */
+  /** {@code timeout} stands in for {@code master_timeout}. */
   private static Duration leaderTimeout(Request request) {
-    Duration timeout = request.parameters().duration("master_timeout", timeout(request));
-    boolean tooShort = !timeout.isNegative() && timeout.compareTo(SHORTEST_LEADER_WAIT) < 0;
-    return tooShort ? SHORTEST_LEADER_WAIT : timeout;
-  }
-
-  private static <T> CompletableFuture<T> within(
-      Request request, Duration timeout, Function<Task, CompletableFuture<T>> step) {
-    return request.task().within(timeout.isNegative() ? request.task().remaining() : timeout, step);
+    return Cluster.leaderWait(request.parameters().timeout("master_timeout", timeout(request)));
   }
 }

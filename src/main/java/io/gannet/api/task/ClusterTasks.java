@@ -73,7 +73,7 @@ public final class ClusterTasks {
     Set<String> nodeIds =
         NodeSelector.select(
             selectors.isEmpty() ? List.of("_all") : selectors, state, transport.localNodeId());
-    Task calls = request.task().child(parameters.duration("timeout", DEFAULT_TIMEOUT));
+    Task calls = request.task().child(parameters.timeout("timeout", DEFAULT_TIMEOUT));
     List<CompletableFuture<Answer>> answers = new ArrayList<>();
     for (NodeInfo node : state.nodes().values()) {
       if (nodeIds.contains(node.id())) {

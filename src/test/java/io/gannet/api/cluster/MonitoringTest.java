@@ -89,13 +89,6 @@ class MonitoringTest {
   }
 
   @Test
-  void anUnknownFieldTypeOffersTheNearest() {
-    assertThat(
-            NODE.put("/b", "{\"mappings\":{\"properties\":{\"f\":{\"type\":\"keywrod\"}}}}").text())
-        .contains("did you mean [keyword]?");
-  }
-
-  @Test
   @Order(Integer.MAX_VALUE)
   void aNodeThatDoesNotAnswerIsNeverPassedOver() {
     TestNode silent = CLUSTER.add(true);

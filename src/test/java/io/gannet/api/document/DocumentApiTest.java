@@ -43,6 +43,20 @@ class DocumentApiTest {
   }
 
   @Test
+  void aTimeoutOfMinusOneIsNoLimit() {
+    for (Client node : List.of(a, b, c)) {
+      assertThat(node.get("/_tasks?timeout=-1").ok().has("node_failures")).isFalse();
+    }
+    assertThat(b.put("/patient/_doc/1?timeout=-1", "{}").status()).isEqualTo(201);
+  }
+
+  @Test
+  void aTimeoutOfZeroStillReachesTheMaster() {
+    assertThat(b.put("/hasty/_doc/1?timeout=0", "{}").text()).doesNotContain("master");
+    b.get("/hasty").ok();
+  }
+
+  @Test
   void anyNodeReadsAWriteAtOnceAndByteForByte() {
     String source = "{ \"n\": 9007199254740993, \"price\": 1.10 }";
     Reply created = a.put("/fresh/_doc/1", source);
