@@ -37,7 +37,10 @@ public final class CursorHolder {
   static final Action<Close, Closed> CLOSE =
       new Action<>(CURSOR + "[close]", Close.class, Closed.class);
 
-  /** How long pins wait for their cursor to be opened. */
+  /** Which run of the node answers now. */
+  static final Action<Giver, Giver> WHO = new Action<>(CURSOR + "[who]", Giver.class, Giver.class);
+
+  /** How long pins wait for their cursor to be opened, and the least that a page is given. */
   private static final Duration PROVISIONAL = Duration.ofSeconds(30);
 
   /** Pins the newest checkpoint of each shard, beside those that earlier calls pinned. */
@@ -54,6 +57,7 @@ public final class CursorHolder {
    *
    * @param keepAliveMillis null to renew for as long as last time
    * @param reached a page to remember, unless a later one is known
+   * @param working whether a page has begun, which a short keep-alive must not cut off
    * @param describe whether the reply should carry the cursor
    */
   record Touch(
@@ -61,10 +65,14 @@ public final class CursorHolder {
       String owner,
       @Nullable Long keepAliveMillis,
       @Nullable Given reached,
+      boolean working,
       boolean describe) {}
 
+  /** One run of a node. */
+  record Giver(String nodeId, long incarnation) {}
+
   /** A page that a node has set out to give, between two places. */
-  record Given(String nodeId, ScrollId before, ScrollId after) {
+  record Given(Giver giver, ScrollId before, ScrollId after) {
     boolean isBeyond(Given other) {
       return after.pages() > other.after.pages();
     }
@@ -95,6 +103,10 @@ public final class CursorHolder {
       this.cursor = cursor;
       this.keepAlive = keepAlive;
     }
+
+    Duration timeForAPage() {
+      return keepAlive.compareTo(PROVISIONAL) > 0 ? keepAlive : PROVISIONAL;
+    }
   }
 
   private final String nodeId;
@@ -120,6 +132,11 @@ public final class CursorHolder {
     transport.serve(OPEN, (open, _) -> Futures.call(pool, () -> open(open)));
     transport.serve(TOUCH, (touch, task) -> CompletableFuture.completedFuture(touch(touch, task)));
     transport.serve(CLOSE, (close, _) -> CompletableFuture.completedFuture(close(close)));
+    transport.serve(WHO, (_, _) -> CompletableFuture.completedFuture(giver()));
+  }
+
+  Giver giver() {
+    return new Giver(nodeId, cluster.localNode().incarnation());
   }
 
   /** The cursor, if it is here and is this owner's; a null owner stands for any. */
@@ -169,8 +186,8 @@ public final class CursorHolder {
       }
     }
     holds.retainOnly(cursor.id(), (shard, checkpoint) -> checkpoint.equals(kept.get(shard)));
-    Duration keepAlive = Duration.ofMillis(open.keepAliveMillis);
-    holds.attach(cursor.id(), new Entry(cursor, keepAlive), PROVISIONAL);
+    Entry entry = new Entry(cursor, Duration.ofMillis(open.keepAliveMillis));
+    holds.attach(cursor.id(), entry, entry.timeForAPage());
     return new Known(true, null, null);
   }
 
@@ -187,7 +204,7 @@ public final class CursorHolder {
           && (entry.furthest == null || !entry.furthest.isBeyond(touch.reached))) {
         entry.furthest = touch.reached;
       }
-      holds.renew(touch.id, entry.keepAlive);
+      holds.renew(touch.id, touch.working ? entry.timeForAPage() : entry.keepAlive);
       long expiryMillis = task.clock().epochMillis() + entry.keepAlive.toMillis();
       if (expiryMillis > entry.publishedUntilMillis) {
         entry.publishedUntilMillis =

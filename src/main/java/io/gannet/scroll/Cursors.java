@@ -91,7 +91,7 @@ public final class Cursors {
     return ahead;
   }
 
-  /** The cursor lives for a short while, until its first {@link #renew}. */
+  /** The keep-alive starts with the first {@link #renew}. */
   CompletableFuture<Cursor> open(
       Plan plan,
       Cursor.@Nullable Scroll scroll,
@@ -147,7 +147,7 @@ public final class Cursors {
     if (here != null && !withPlace) {
       return CompletableFuture.completedFuture(allowed(new Found(here, null), task));
     }
-    Touch touch = new Touch(id, task.identity().owner(), null, null, here == null);
+    Touch touch = new Touch(id, task.identity().owner(), null, null, false, here == null);
     Duration patience = withPlace ? STRAGGLERS : Duration.ZERO;
     return locate(id, task)
         .thenCompose(nodes -> poll(nodes, CursorHolder.TOUCH, touch, Known::exists, patience))
@@ -155,14 +155,17 @@ public final class Cursors {
   }
 
   /**
-   * Where a scroll goes on after this page. If the node that gave it is gone, it may never have
-   * arrived, and to repeat it is better than to leave a gap.
+   * Where a scroll goes on after this page. If the node that gave it is gone or has restarted, it
+   * may never have arrived, and to repeat it is better than to leave a gap.
    */
   CompletableFuture<ScrollId> placeAfter(Given page, Task task) {
-    Touch ping = new Touch(page.after().cursor(), task.identity().owner(), null, null, false);
     return transport
-        .call(page.nodeId(), CursorHolder.TOUCH, ping, task)
-        .handle((_, gone) -> gone == null ? page.after() : page.before());
+        .call(page.giver().nodeId(), CursorHolder.WHO, page.giver(), task)
+        .handle((now, _) -> page.giver().equals(now) ? page.after() : page.before());
+  }
+
+  Given given(ScrollId before, ScrollId after) {
+    return new Given(local.giver(), before, after);
   }
 
   private static Found allowed(Found found, Task task) {
@@ -196,13 +199,21 @@ public final class Cursors {
   /** Starts the keep-alive afresh on every holder, and tells them the place reached. */
   CompletableFuture<?> renew(Cursor cursor, @Nullable Duration keepAlive, @Nullable Given reached) {
     Long millis = keepAlive == null ? null : keepAlive.toMillis();
-    Touch touch = new Touch(cursor.id(), cursor.owner(), millis, reached, false);
+    return touch(cursor, new Touch(cursor.id(), cursor.owner(), millis, reached, false, false));
+  }
+
+  /** Keeps the cursor while a page is made, until the next {@link #renew}. */
+  void keepForAPage(Cursor cursor) {
+    var _ = touch(cursor, new Touch(cursor.id(), cursor.owner(), null, null, true, false));
+  }
+
+  private CompletableFuture<?> touch(Cursor cursor, Touch touch) {
     return poll(nodesOf(cursor), CursorHolder.TOUCH, touch, Known::exists, STRAGGLERS);
   }
 
   /** Closes the caller's cursors, or with no ids every scroll it may, and counts their shards. */
   CompletableFuture<Integer> close(List<String> ids, Task task) {
-    ahead.forget(ids);
+    ahead.forget(ids, task.identity().owner());
     boolean anyones = ids.isEmpty() && task.identity().holds(Privilege.MANAGE_CLUSTER);
     Close close = new Close(ids, anyones ? null : task.identity().owner());
     return ids.size() == 1

@@ -36,7 +36,10 @@ public final class PointsInTime {
       implements ReadAhead.Step {
     @Override
     public Object identity() {
-      return Arrays.asList(request.source().json(), request.options(), request.watcher());
+      // Trees are equal whatever the order of their members, but a sort's order has a meaning.
+      JsonNode body = request.source().json();
+      return Arrays.asList(
+          body, Json.text(body.path("sort")), request.options(), request.watcher());
     }
 
     @Override

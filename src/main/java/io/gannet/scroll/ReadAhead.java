@@ -28,6 +28,9 @@ final class ReadAhead {
   private static final int MOST_EXPECTED = 64;
   private static final Duration PATIENCE = Duration.ofSeconds(10);
 
+  /** Nothing tells this node that a client has left, so work that nobody waits for ends soon. */
+  private static final Duration HEAD_START = Duration.ofMillis(500);
+
   /** The request for one page. */
   interface Step {
     Cursor cursor();
@@ -82,10 +85,11 @@ final class ReadAhead {
             });
   }
 
-  /** Frees what was prepared for these cursors, or for all if there are no ids. */
-  void forget(List<String> cursorIds) {
+  /** Frees what was prepared for these cursors of an owner, or for all if there are no ids. */
+  void forget(List<String> cursorIds, String owner) {
     for (Key key : expected.keySet()) {
-      if (cursorIds.isEmpty() || cursorIds.contains(key.cursorId)) {
+      if (key.caller.owner().equals(owner)
+          && (cursorIds.isEmpty() || cursorIds.contains(key.cursorId))) {
         drop(key);
       }
     }
@@ -126,6 +130,19 @@ final class ReadAhead {
             prepare ? Futures.attempt(() -> next.run(task)) : null,
             tasks.clock().schedule(PATIENCE, () -> drop(key)));
     end(expected.put(key, made));
+    if (made.page != null) {
+      Clock.Timer slow =
+          tasks
+              .clock()
+              .schedule(
+                  HEAD_START,
+                  () -> {
+                    if (expected.remove(key, made)) {
+                      end(made);
+                    }
+                  });
+      var _ = made.page.whenComplete((_, _) -> slow.cancel());
+    }
   }
 
   private void drop(Key key) {

@@ -2,6 +2,7 @@ package io.gannet.scroll;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.gannet.cluster.Cluster;
+import io.gannet.common.Futures;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
 import io.gannet.script.Script;
@@ -131,20 +132,24 @@ public final class Scrolls {
               return (last == null
                       ? CompletableFuture.completedFuture(id)
                       : cursors.placeAfter(last, task))
-                  .thenCompose(
-                      place ->
-                          cursors
-                              .ahead()
-                              .page(new Next(this, found.cursor(), place), task)
-                              .thenCompose(
-                                  result ->
-                                      give(
-                                          found.cursor(),
-                                          place,
-                                          result,
-                                          keepAlive,
-                                          id.isFirst(),
-                                          task)));
+                  .thenCompose(place -> turn(found.cursor(), place, keepAlive, id.isFirst(), task));
+            });
+  }
+
+  private CompletableFuture<Page> turn(
+      Cursor cursor,
+      ScrollId place,
+      @Nullable Duration keepAlive,
+      boolean mustBeRemembered,
+      Task task) {
+    cursors.keepForAPage(cursor);
+    return Futures.attempt(() -> cursors.ahead().page(new Next(this, cursor, place), task))
+        .thenCompose(result -> give(cursor, place, result, keepAlive, mustBeRemembered, task))
+        .whenComplete(
+            (page, _) -> {
+              if (page == null) {
+                var _ = cursors.renew(cursor, keepAlive, null);
+              }
             });
   }
 
@@ -177,8 +182,7 @@ public final class Scrolls {
     ScrollId next = place.total() == 0 ? place : place.after(result.page().lastHits());
     Totals totals = new Totals(place.total(), true, place.maxScore(), false, false);
     Page page = new Page(Cursors.account(cursor, result, totals), next.encode());
-    CompletableFuture<?> renewed =
-        cursors.renew(cursor, keepAlive, new Given(cluster.localNode().id(), place, next));
+    CompletableFuture<?> renewed = cursors.renew(cursor, keepAlive, cursors.given(place, next));
     return mustBeRemembered
         ? renewed.thenApply(_ -> page)
         : CompletableFuture.completedFuture(page);

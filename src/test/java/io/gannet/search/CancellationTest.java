@@ -29,9 +29,9 @@ class CancellationTest {
 
   @BeforeAll
   static void start() {
-    cluster = TestCluster.start(2);
+    cluster = TestCluster.start(3);
     node = cluster.node(0);
-    createIndex(cluster, "many", 2, 0);
+    createIndex(cluster, "many", 3, 0);
     load(node, "many", COUNT, id -> "{'n':" + id + "}");
   }
 

@@ -1,21 +1,26 @@
 package io.gannet.search;
 
 import static io.gannet.search.Fixtures.assertNothingIsHeld;
+import static io.gannet.search.Fixtures.awaitNoSearch;
 import static io.gannet.search.Fixtures.createIndex;
 import static io.gannet.search.Fixtures.json;
 import static io.gannet.search.Fixtures.load;
 import static io.gannet.search.Fixtures.range;
 import static io.gannet.search.Fixtures.search;
 import static io.gannet.search.Fixtures.total;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.testing.Reply;
 import io.gannet.testing.TestCluster;
 import io.gannet.testing.TestNode;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -122,6 +127,61 @@ class CursorTest {
       assertThat(searched.ids()).isEqualTo(range(start, start + 100));
     }
     node.call("DELETE", "/_pit", "{\"id\":\"" + pit + "\"}").ok();
+  }
+
+  @Test
+  void aPreparedPageIsNotGivenForAnotherOrderOfTheSameSortKeys() {
+    String pit = node.post("/logs/_pit?keep_alive=1m").ok().path("id").asText();
+    String body = "{'pit':{'id':'%s'},'size':100,'sort':%s,'search_after':%s}";
+    Object after = "[5,-1,0]";
+    for (int page = 0; page < 3; page++) {
+      Reply reply = search(node, "/_search", body, pit, json("{'at':'asc','n':'asc'}"), after);
+      after = reply.ok().at("/hits/hits/99/sort");
+    }
+    assertThat(search(node, "/_search", body, pit, json("{'n':'asc','at':'asc'}"), after).ids())
+        .isEqualTo(range(6, 106));
+    node.call("DELETE", "/_pit", json("{'id':'%s'}", pit)).ok();
+  }
+
+  @Test
+  void aSlowPageThatNobodyAsksForIsGivenUp() throws InterruptedException {
+    String slowLater =
+        "double x = 0; for (int i = 0; doc.n.value >= 300 && i < 900000; i++) { x += Math.sin(i) +"
+            + " Math.cos(i); } return x";
+    String body = "{'size':100,'sort':'n','script_fields':{%s}}";
+    String fields =
+        IntStream.range(0, 10)
+            .mapToObj(i -> json("'f%d':{'script':'%s'}", i, slowLater))
+            .collect(joining(","));
+    String id = id(next(0, id(search(node, "/logs/_search?scroll=1m", body, fields))));
+    assertThat(next(0, id).ids()).isEqualTo(range(200, 300));
+    Thread.sleep(500);
+    // Sooner than the page would be finished, or dropped for its age.
+    assertTimeoutPreemptively(Duration.ofSeconds(8), () -> awaitNoSearch(cluster));
+  }
+
+  @Test
+  void aScrollDoesNotExpireWhileAPageIsMade() throws InterruptedException {
+    String first = id(node.get("/logs/_search?scroll=1m&sort=n"));
+    String id = id(node.get("/_search/scroll/" + first + "?scroll=2s"));
+    CompletableFuture<Reply> page;
+    try (Stall stall = new Stall(node)) {
+      page = CompletableFuture.supplyAsync(() -> next(0, id), Thread::startVirtualThread);
+      stall.awaitWork();
+      Thread.sleep(2100);
+    }
+    assertThat(page.join().ids()).isEqualTo(range(20, 30));
+    assertThat(next(1, id(page.join())).ids()).isEqualTo(range(30, 40));
+  }
+
+  @Test
+  void theFirstIdRepeatsAPageWhoseNodeHasRestarted() {
+    String first = id(node.get("/logs/_search?scroll=5m&sort=n"));
+    cluster.node(2).get("/_search/scroll/" + first).ok();
+    cluster.node(2).stop();
+    cluster.startAll().await("green");
+    assertThat(next(0, first).ids()).isEqualTo(range(10, 20));
+    assertThat(next(2, first).ids()).isEqualTo(range(20, 30));
   }
 
   private static String sortOf(String pit, int rank) {

@@ -77,13 +77,19 @@ final class Fixtures {
   }
 
   private static void awaitNothingHeld(TestCluster cluster) {
+    awaitNoSearch(cluster);
     for (TestNode node : cluster.running()) {
       eventually(
-          () -> {
-            assertThat(node.node().heldReaders()).as("readers on %s", node.name()).isZero();
-            assertThat(node.node().tasks().running())
-                .noneMatch(task -> task.action().contains("search"));
-          });
+          () -> assertThat(node.node().heldReaders()).as("readers on %s", node.name()).isZero());
+    }
+  }
+
+  static void awaitNoSearch(TestCluster cluster) {
+    for (TestNode node : cluster.running()) {
+      eventually(
+          () ->
+              assertThat(node.node().tasks().running())
+                  .noneMatch(task -> task.action().contains("search")));
     }
   }
 }
