@@ -55,11 +55,6 @@ record Bool(
     return builder.setMinimumNumberShouldMatch(minimumShould).build();
   }
 
-  static org.apache.lucene.search.Query filtered(
-      org.apache.lucene.search.Query query, org.apache.lucene.search.Query filter) {
-    return new BooleanQuery.Builder().add(query, Occur.MUST).add(filter, Occur.FILTER).build();
-  }
-
   private static void add(
       BooleanQuery.Builder builder, List<Query> clauses, Occur occur, QueryContext context)
       throws IOException {

@@ -71,7 +71,7 @@ record ParentJoin(
             return QueryContext.unmapped(
                 ignoreUnmapped, "[parent_id] no relation found for child [" + child + "]");
           }
-          return Bool.filtered(
+          return Scopes.filtered(
               ids(join, parent, context).termQuery(id, 0), join.termQuery(child, 0));
         },
         options);
@@ -97,7 +97,7 @@ record ParentJoin(
 
   private org.apache.lucene.search.Query sources(JoinType join, QueryContext context)
       throws IOException {
-    return Bool.filtered(context.compileWithin("", query), join.termQuery(relation, 0));
+    return Scopes.filtered(context.compileWithin("", query), join.termQuery(relation, 0));
   }
 
   @Override
@@ -150,7 +150,7 @@ record ParentJoin(
       return MatchNoDocsQuery.INSTANCE;
     }
     FieldType ids = ids(join, parent, context);
-    return Bool.filtered(sources(join, context), ids.termQuery(value(ids, doc, context), 0));
+    return Scopes.filtered(sources(join, context), ids.termQuery(value(ids, doc, context), 0));
   }
 
   private static String value(FieldType field, int doc, QueryContext context) throws IOException {

@@ -24,7 +24,7 @@ public final class Scopes {
     if (isConfined(query, mapping, path)) {
       return query;
     }
-    return Bool.filtered(
+    return filtered(
         query, path.isEmpty() ? mapping.rootDocuments() : mapping.nestedDocuments(path));
   }
 
@@ -48,5 +48,10 @@ public final class Scopes {
       case BooleanQuery bool -> bool.getClauses(Occur.SHOULD).stream().allMatch(confined);
       default -> false;
     };
+  }
+
+  /** The matches of a query, with its scores, that also pass a filter. */
+  public static Query filtered(Query query, Query filter) {
+    return new BooleanQuery.Builder().add(query, Occur.MUST).add(filter, Occur.FILTER).build();
   }
 }

@@ -3,8 +3,6 @@ package io.gannet.script;
 import io.gannet.script.Expression.Operation;
 import io.gannet.script.Expression.Variable;
 import java.lang.classfile.CodeBuilder;
-import java.lang.classfile.Opcode;
-import java.lang.classfile.instruction.OperatorInstruction;
 import java.lang.constant.ConstantDesc;
 import java.lang.constant.ConstantDescs;
 import java.lang.reflect.Method;
@@ -31,23 +29,6 @@ final class ExpressionCompiler {
   private static final Code INPUTS = field("inputs", Object[].class);
   private static final Code DOC = Code.local(int.class, 1);
   private static final Code NULL = Code.of(Object.class, out -> out.aconst_null());
-  private static final Map<String, String> ARITHMETIC =
-      Map.of("+", "ADD", "-", "SUB", "*", "MUL", "/", "DIV", "%", "REM");
-  private static final Map<String, String> BITWISE = Map.of("&", "AND", "|", "OR", "^", "XOR");
-  private static final Map<String, Opcode> COMPARISONS =
-      Map.of(
-          "<",
-          Opcode.IFLT,
-          "<=",
-          Opcode.IFLE,
-          ">",
-          Opcode.IFGT,
-          ">=",
-          Opcode.IFGE,
-          "==",
-          Opcode.IFEQ,
-          "!=",
-          Opcode.IFNE);
   private static final int MAX_DEPTH = 100;
 
   final Inputs inputs = new Inputs();
@@ -296,32 +277,9 @@ final class ExpressionCompiler {
 
   private Code binary(Expression.Binary binary, Code left, Code right) {
     String symbol = binary.symbol();
-    Opcode comparison = COMPARISONS.get(symbol);
-    if (left.isNumber() && right.isNumber()) {
-      Class<?> wider =
-          Code.NUMBERS.get(
-              Math.max(Code.NUMBERS.indexOf(left.type()), Code.NUMBERS.indexOf(right.type())));
-      boolean whole = wider == int.class || wider == long.class;
-      String name = ARITHMETIC.getOrDefault(symbol, whole ? BITWISE.get(symbol) : null);
-      if (name != null) {
-        Opcode opcode = Opcode.valueOf(Character.toUpperCase(wider.getName().charAt(0)) + name);
-        return Code.of(
-            wider,
-            out -> out.with(OperatorInstruction.of(opcode)),
-            left.as(wider),
-            right.as(wider));
-      } else if (comparison != null) {
-        Class<?> type = whole ? long.class : double.class;
-        // The two instructions for doubles differ in where they put NaN, which must fail the test.
-        Opcode order = whole ? Opcode.LCMP : symbol.startsWith("<") ? Opcode.DCMPG : Opcode.DCMPL;
-        return Code.of(
-            boolean.class,
-            out ->
-                out.with(OperatorInstruction.of(order))
-                    .ifThenElse(comparison, CodeBuilder::iconst_1, CodeBuilder::iconst_0),
-            left.as(type),
-            right.as(type));
-      }
+    Code direct = NumberInstructions.of(symbol, left, right);
+    if (direct != null) {
+      return direct;
     }
     Code result =
         Code.call(
@@ -331,7 +289,7 @@ final class ExpressionCompiler {
             FRAME,
             left.as(Object.class),
             right.as(Object.class));
-    return comparison != null ? result.as(boolean.class) : result;
+    return NumberInstructions.isComparison(symbol) ? result.as(boolean.class) : result;
   }
 
   private Code call(Operation operation, CallSite site, Code[] operands) {

@@ -37,6 +37,7 @@ public record TopHits(int from, int size, JsonNode options, boolean needsScores)
         mayNeedScores(options.path("sort")) || definition.options().bool("track_scores", false));
   }
 
+  /** Without a sort, or with one that mentions {@code _score} or {@code _script}. */
   static boolean mayNeedScores(JsonNode sort) {
     return (!sort.isTextual() && sort.isEmpty()) || sort.toString().contains("_sc");
   }

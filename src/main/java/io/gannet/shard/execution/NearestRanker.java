@@ -2,6 +2,7 @@ package io.gannet.shard.execution;
 
 import io.gannet.mapping.Bounds;
 import io.gannet.query.DateProximity;
+import io.gannet.query.Scopes;
 import java.io.IOException;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.BooleanClause.Occur;
@@ -63,7 +64,7 @@ record NearestRanker(ShardSearcher shard, Query query, DateProximity nearness, f
       double margin = 2 * Math.ulp(Math.abs(origin) + reach) + 1;
       Bounds stretch =
           new Bounds((long) (origin - reach - margin), (long) (origin + reach + margin));
-      Query within = ShardSearcher.filtered(query, nearness.field().rangeQuery(stretch));
+      Query within = Scopes.filtered(query, nearness.field().rangeQuery(stretch));
       // An exact count turns off Lucene's pruning, which would search the points after every hit.
       TopHits hits = rank(shard.rewrite(within), wanted, after, new Tally(Integer.MAX_VALUE));
       if (shard.timedOut()

@@ -6,6 +6,7 @@ import io.gannet.common.Options;
 import io.gannet.mapping.Mapping;
 import io.gannet.query.Query;
 import io.gannet.query.QueryParser;
+import io.gannet.query.Scopes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,8 +90,7 @@ public record NestedSort(
       var chosen =
           level.filter == null
               ? objects
-              : ShardSearcher.filtered(
-                  objects, shard.context().compileWithin(level.path, level.filter));
+              : Scopes.filtered(objects, shard.context().compileWithin(level.path, level.filter));
       levels.add(new Level(shard.matches(objects, leaf), shard.matches(chosen, leaf)));
     }
     DocIdSetIterator children = levels.removeLast().chosen;

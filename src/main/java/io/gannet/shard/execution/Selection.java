@@ -1,5 +1,6 @@
 package io.gannet.shard.execution;
 
+import io.gannet.query.Scopes;
 import java.io.IOException;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.FilteredDocIdSetIterator;
@@ -37,7 +38,7 @@ record Selection(Query aggregated, Query hits, boolean terminatedEarly) {
   }
 
   private static Query narrow(ShardSearcher shard, Query query, Query filter) throws IOException {
-    return shard.rewrite(ShardSearcher.filtered(query, filter));
+    return shard.rewrite(Scopes.filtered(query, filter));
   }
 
   private static Query scoringAtLeast(ShardSearcher shard, Query query, float minScore)

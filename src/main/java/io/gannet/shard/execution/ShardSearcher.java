@@ -233,16 +233,9 @@ public final class ShardSearcher extends IndexSearcher implements BoundsQuery.De
       query = Scopes.confine(query, mapping(), "");
     }
     if (request.filter() != null) {
-      query = filtered(query, request.filter().toLucene(context));
+      query = Scopes.filtered(query, request.filter().toLucene(context));
     }
-    return request.slice() == null ? query : filtered(query, request.slice().toLucene(this));
-  }
-
-  static Query filtered(Query query, Query filter) {
-    return new BooleanQuery.Builder()
-        .add(query, BooleanClause.Occur.MUST)
-        .add(filter, BooleanClause.Occur.FILTER)
-        .build();
+    return request.slice() == null ? query : Scopes.filtered(query, request.slice().toLucene(this));
   }
 
   public ShardSort sort() {

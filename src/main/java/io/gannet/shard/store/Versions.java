@@ -5,6 +5,8 @@ import io.gannet.common.ShardId;
 
 /** Checks a write's condition, in Elasticsearch's words. */
 final class Versions {
+  private static final String NO_DOCUMENT = "but no document was found";
+
   private Versions() {}
 
   /** The version that a write gives its document. Throws a 409 if its condition does not hold. */
@@ -38,8 +40,6 @@ final class Versions {
     }
     return Math.max(0, prior.version()) + 1;
   }
-
-  private static final String NO_DOCUMENT = "but no document was found";
 
   private static String has(Stamp stamp) {
     return "current document has seqNo ["
