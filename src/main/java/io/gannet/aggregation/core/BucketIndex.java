@@ -42,7 +42,8 @@ public final class BucketIndex {
     this.minKey = minKey;
     long span = minKey > maxKey ? 0 : maxKey - minKey;
     int most = countsOnly ? COUNTING_LIMIT : SHARED_LIMIT;
-    most = Math.clamp(4L * context.queries().reader().maxDoc(), SMALL, most);
+    // A list of terms in each document makes many more terms than documents.
+    most = Math.clamp((countsOnly ? 16L : 4L) * context.queries().reader().maxDoc(), SMALL, most);
     if (span >= 0
         && span < most
         && (span + 1) * owners <= most
