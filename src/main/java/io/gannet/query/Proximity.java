@@ -32,6 +32,23 @@ public record Proximity(Kind kind, List<Term> terms, int[] offsets, int maxGaps)
     UNORDERED_INTERVALS
   }
 
+  /** The least distance from a term's position to the next term's, in a match. */
+  public long nearest(int term) {
+    return switch (kind) {
+      case PHRASE -> offsets[term + 1] - offsets[term];
+      case ORDERED_SPANS, ORDERED_INTERVALS -> 1;
+      case UNORDERED_INTERVALS -> -furthest(term);
+    };
+  }
+
+  public long furthest(int term) {
+    return switch (kind) {
+      case PHRASE -> nearest(term);
+      case ORDERED_SPANS, ORDERED_INTERVALS -> maxGaps + 1L;
+      case UNORDERED_INTERVALS -> maxGaps + (terms.size() - 1L);
+    };
+  }
+
   /** Null if a rewritten query is anything else. */
   public static @Nullable Proximity of(Query query) {
     return switch (query) {

@@ -3,12 +3,8 @@ package io.gannet.shard.execution;
 import io.gannet.query.Proximity;
 import io.gannet.query.column.Occurrences;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import org.apache.lucene.index.NumericDocValues;
 import org.apache.lucene.index.PostingsEnum;
-import org.apache.lucene.search.AbstractDocIdSetIterator;
-import org.apache.lucene.search.ConjunctionUtils;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.Scorer;
 import org.apache.lucene.search.TwoPhaseIterator;
@@ -22,7 +18,7 @@ final class ProximityScorer extends Scorer {
   private final Word[] words;
   private final SimScorer similarity;
   private final @Nullable NumericDocValues norms;
-  private final Candidates candidates;
+  private final DocIdSetIterator candidates;
   private final TwoPhaseIterator matches;
   private float leastScore;
   private float frequency;
@@ -81,13 +77,12 @@ final class ProximityScorer extends Scorer {
       Word[] words,
       SimScorer similarity,
       @Nullable NumericDocValues norms,
-      int maxDoc,
-      long cost) {
+      DocIdSetIterator candidates) {
     this.proximity = proximity;
     this.words = words;
     this.similarity = similarity;
     this.norms = norms;
-    candidates = new Candidates(words, maxDoc, cost);
+    this.candidates = candidates;
     matches =
         new TwoPhaseIterator(candidates) {
           @Override
@@ -242,75 +237,5 @@ final class ProximityScorer extends Scorer {
   @Override
   public DocIdSetIterator iterator() {
     return TwoPhaseIterator.asDocIdSetIterator(matches);
-  }
-
-  /**
-   * The documents that have all the words. Those read from the index lead, being rare as a rule.
-   */
-  private static final class Candidates extends AbstractDocIdSetIterator {
-    private final Occurrences[] decoded;
-    private final @Nullable DocIdSetIterator lead;
-    private final int maxDoc;
-    private final long cost;
-
-    Candidates(Word[] words, int maxDoc, long cost) {
-      List<Occurrences> inMemory = new ArrayList<>();
-      List<DocIdSetIterator> inIndex = new ArrayList<>();
-      for (Word word : words) {
-        var _ = word.decoded != null ? inMemory.add(word.decoded) : inIndex.add(word.postings);
-      }
-      decoded = inMemory.toArray(Occurrences[]::new);
-      lead =
-          switch (inIndex.size()) {
-            case 0 -> null;
-            case 1 -> inIndex.getFirst();
-            default -> ConjunctionUtils.intersectIterators(inIndex);
-          };
-      this.maxDoc = maxDoc;
-      this.cost = cost;
-    }
-
-    @Override
-    public int nextDoc() throws IOException {
-      return lead == null ? advance(doc + 1) : follow(lead, lead.nextDoc());
-    }
-
-    @Override
-    public int advance(int target) throws IOException {
-      if (lead != null) {
-        return follow(lead, lead.advance(target));
-      }
-      for (doc = target; doc < maxDoc; doc = (doc | 63) + 1) {
-        long ahead = inAllDecoded(doc);
-        if (ahead != 0) {
-          doc += Long.numberOfTrailingZeros(ahead);
-          return doc;
-        }
-      }
-      doc = NO_MORE_DOCS;
-      return doc;
-    }
-
-    private int follow(DocIdSetIterator leader, int from) throws IOException {
-      doc = from;
-      while (doc != NO_MORE_DOCS && (inAllDecoded(doc) & 1) == 0) {
-        doc = leader.nextDoc();
-      }
-      return doc;
-    }
-
-    /** A bit for this document and for each of the rest of its 64. */
-    private long inAllDecoded(int from) {
-      long docs = -1;
-      for (Occurrences term : decoded) {
-        docs &= term.docs(from >> 6);
-      }
-      return docs >>> from;
-    }
-
-    @Override
-    public long cost() {
-      return cost;
-    }
   }
 }

@@ -96,19 +96,26 @@ final class ProximityWeight extends Weight {
     }
     TermsEnum index = terms.iterator();
     ProximityScorer.Word[] words = new ProximityScorer.Word[states.size()];
+    List<Occurrences> inMemory = new ArrayList<>();
+    List<PostingsEnum> inIndex = new ArrayList<>();
     long fewest = Long.MAX_VALUE;
     for (int i = 0; i < words.length; i++) {
       Term term = proximity.terms().get(i);
       index.seekExact(term.bytes(), states.get(i).get(leaf).get());
       fewest = Math.min(fewest, index.docFreq());
       Occurrences decoded = shard.caches().columns().occurrences(segment, term, index);
-      words[i] =
-          new ProximityScorer.Word(
-              decoded, decoded == null ? index.postings(null, PostingsEnum.POSITIONS) : null);
+      if (decoded != null) {
+        inMemory.add(decoded);
+      } else {
+        inIndex.add(index.postings(null, PostingsEnum.POSITIONS));
+      }
+      words[i] = new ProximityScorer.Word(decoded, decoded == null ? inIndex.getLast() : null);
     }
+    var candidates =
+        new ProximityCandidates(proximity, inMemory, inIndex, segment.maxDoc(), fewest);
     NumericDocValues norms = mode.needsScores() ? segment.getNormValues(field()) : null;
     return new DefaultScorerSupplier(
-        new ProximityScorer(proximity, words, similarity, norms, segment.maxDoc(), fewest));
+        new ProximityScorer(proximity, words, similarity, norms, candidates));
   }
 
   private Weight plain() throws IOException {

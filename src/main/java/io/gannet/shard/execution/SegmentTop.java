@@ -44,7 +44,13 @@ final class SegmentTop {
     afterLead = after == null ? Long.MIN_VALUE : afterKeys[0];
     firstKey = afterLead;
     if (elsewhere.size() == wanted) {
-      translate(elsewhere.columns(), wanted - 1, queue.worst());
+      // Later keys are dear to look up, and matter only where the leading one has many ties.
+      SortColumn lead = elsewhere.columns().getFirst();
+      boolean ties =
+          keys.size() == 1
+              || wanted < 4
+              || lead.compare(wanted - 4, lead, wanted - 1, keys.getFirst().spec()) == 0;
+      translate(ties ? elsewhere.columns() : List.of(lead), wanted - 1, queue.worst());
       queue.worst()[keys.size()] = elsewhere.docs()[wanted - 1];
     }
   }

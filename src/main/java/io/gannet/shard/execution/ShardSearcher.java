@@ -22,6 +22,8 @@ import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.index.TermStates;
+import org.apache.lucene.index.Terms;
+import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.BoostQuery;
@@ -52,6 +54,7 @@ public final class ShardSearcher extends IndexSearcher implements BoundsQuery.De
   private final QueryContext context;
   private final long startNanos;
   private final Map<Term, TermStates> lookedUp = new HashMap<>();
+  private final Map<String, TermsEnum[]> dictionaries = new HashMap<>();
   private @Nullable Query userQuery;
   private @Nullable Query postFilter;
   private @Nullable ShardSort sort;
@@ -294,10 +297,30 @@ public final class ShardSearcher extends IndexSearcher implements BoundsQuery.De
   public TermStates states(Term term) throws IOException {
     TermStates states = lookedUp.get(term);
     if (states == null) {
-      states = TermStates.build(this, term, true);
+      states = new TermStates(getTopReaderContext());
+      TermsEnum[] segments = dictionaries(term.field());
+      for (int ord = 0; ord < segments.length; ord++) {
+        TermsEnum terms = segments[ord];
+        if (terms.seekExact(term.bytes())) {
+          states.register(terms.termState(), ord, terms.docFreq(), terms.totalTermFreq());
+        }
+      }
       lookedUp.put(term, states);
     }
     return states;
+  }
+
+  /** Opening a segment's terms costs about as much as finding one, so they stay open. */
+  private TermsEnum[] dictionaries(String field) throws IOException {
+    TermsEnum[] segments = dictionaries.get(field);
+    if (segments == null) {
+      segments = new TermsEnum[getLeafContexts().size()];
+      for (LeafReaderContext leaf : getLeafContexts()) {
+        segments[leaf.ord] = Terms.getTerms(leaf.reader(), field).iterator();
+      }
+      dictionaries.put(field, segments);
+    }
+    return segments;
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.lucene.index.SortedSetDocValues;
 import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.util.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,7 @@ final class SortTerms extends AbstractList<@Nullable BytesRef> {
   /** Each a term, null, or an {@link Ordinal}. */
   private final @Nullable Object[] cells;
 
-  record Ordinal(SortedSetDocValues terms, long ordinal) {}
+  record Ordinal(IOSupplier<SortedSetDocValues> terms, long ordinal) {}
 
   SortTerms(@Nullable Object[] cells) {
     this.cells = cells;
@@ -46,7 +47,7 @@ final class SortTerms extends AbstractList<@Nullable BytesRef> {
   public @Nullable BytesRef get(int row) {
     if (cells[row] instanceof Ordinal pending) {
       try {
-        cells[row] = BytesRef.deepCopyOf(pending.terms.lookupOrd(pending.ordinal));
+        cells[row] = BytesRef.deepCopyOf(pending.terms.get().lookupOrd(pending.ordinal));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

@@ -8,6 +8,8 @@ import io.gannet.mapping.ValueFormat;
 import io.gannet.query.column.GlobalOrdinals;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.lucene.index.DocValues;
 import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LeafReaderContext;
@@ -19,6 +21,7 @@ import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.DocIdSetBuilder;
+import org.apache.lucene.util.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +37,7 @@ final class TermKey implements SortKey {
   private final NestedSort.Source holders;
   private final ValueFormat format;
   private final @Nullable BytesRef missing;
+  private final Map<LeafReaderContext, SortedSetDocValues> dictionaries = new HashMap<>();
 
   TermKey(SortSpec spec, FieldType type, NestedSort.Source holders) {
     if (spec.mode() != SortSpec.Mode.MIN && spec.mode() != SortSpec.Mode.MAX) {
@@ -154,7 +158,17 @@ final class TermKey implements SortKey {
 
   @Override
   public long keyOf(LeafReaderContext leaf, SortColumn column, int row) throws IOException {
-    return keyOf(type.ordinals(leaf.reader()), column.terms().get(row));
+    return keyOf(dictionary(leaf), column.terms().get(row));
+  }
+
+  /** For looking up terms only. Opening one costs as much as a look-up. */
+  private SortedSetDocValues dictionary(LeafReaderContext leaf) throws IOException {
+    SortedSetDocValues terms = dictionaries.get(leaf);
+    if (terms == null) {
+      terms = type.ordinals(leaf.reader());
+      dictionaries.put(leaf, terms);
+    }
+    return terms;
   }
 
   private long keyOf(SortedSetDocValues terms, @Nullable BytesRef term) throws IOException {
@@ -176,7 +190,7 @@ final class TermKey implements SortKey {
 
   @Override
   public SortColumn lazyValues(LeafReaderContext leaf, long[] keys) throws IOException {
-    SortedSetDocValues terms = type.ordinals(leaf.reader());
+    IOSupplier<SortedSetDocValues> terms = () -> dictionary(leaf);
     @Nullable Object[] cells = new @Nullable Object[keys.length];
     for (int i = 0; i < keys.length; i++) {
       long value = spec.flip(keys[i]);
