@@ -6,11 +6,13 @@ import io.gannet.cluster.state.Command;
 import io.gannet.cluster.state.DocumentTarget;
 import io.gannet.cluster.state.IndexMetadata;
 import io.gannet.cluster.state.IndexResolver;
+import io.gannet.cluster.state.ShardRouting;
 import io.gannet.common.Futures;
 import io.gannet.common.GannetException;
 import io.gannet.common.Pool;
 import io.gannet.common.ShardId;
 import io.gannet.replication.ShardClient;
+import io.gannet.replication.ShardCommand;
 import io.gannet.replication.WriteOptions;
 import io.gannet.replication.WriteReply;
 import io.gannet.security.Access;
@@ -90,6 +92,17 @@ public final class DocumentWriter {
         .thenComposeAsync(
             refused -> new Batches(items, cluster.state(), access, refused).send(options, task),
             pool);
+  }
+
+  /** Makes all that was written to these indices visible to searches. */
+  public CompletableFuture<?> refresh(Set<String> indices, Task task) {
+    List<CompletableFuture<Integer>> refreshes = new ArrayList<>();
+    for (String index : indices) {
+      for (ShardRouting shard : cluster.state().shards(index)) {
+        refreshes.add(shards.run(shard.id(), new ShardCommand.Refresh(), task));
+      }
+    }
+    return Futures.all(refreshes);
   }
 
   /** Completes with the reason for each name that could not be created. */

@@ -116,11 +116,7 @@ public final class Node implements AutoCloseable {
 
     DocumentWriter writer = new DocumentWriter(cluster.cluster(), shards.client(), pools.write());
     operations.addAll(new WriteApi(writer, pools.write(), cluster.cluster()::state).operations());
-    Jobs jobs =
-        own(
-            new Jobs(
-                new Jobs.Parts(
-                    cluster.cluster(), search.scrolls(), writer, shards.client(), tasks)));
+    Jobs jobs = own(new Jobs(new Jobs.Parts(cluster.cluster(), search.scrolls(), writer, tasks)));
     operations.addAll(new ReindexApi(cluster.cluster(), jobs).operations());
     operations.addAll(
         new GetApi(new DocumentReader(cluster.cluster(), shards.client())).operations());

@@ -65,7 +65,7 @@ final class JobRun {
     }
     if (job.writes().refresh() != WriteOptions.Refresh.NONE) {
       try (Task step = step()) {
-        parts.refresh(written, step).join();
+        parts.writer().refresh(written, step).join();
       }
     }
   }

@@ -1,22 +1,17 @@
 package io.gannet.reindex;
 
 import io.gannet.cluster.Cluster;
-import io.gannet.cluster.state.ShardRouting;
 import io.gannet.common.Futures;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
 import io.gannet.document.DocumentWriter;
-import io.gannet.replication.ShardClient;
-import io.gannet.replication.ShardCommand;
 import io.gannet.scroll.Scrolls;
 import io.gannet.task.Report;
 import io.gannet.task.Task;
 import io.gannet.task.Tasks;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -32,18 +27,7 @@ public final class Jobs implements AutoCloseable {
   private final Map<Task, CompletableFuture<Outcome>> running = new ConcurrentHashMap<>();
 
   /** What jobs work with. */
-  public record Parts(
-      Cluster cluster, Scrolls scrolls, DocumentWriter writer, ShardClient shards, Tasks tasks) {
-    CompletableFuture<?> refresh(Set<String> indices, Task task) {
-      List<CompletableFuture<Integer>> refreshes = new ArrayList<>();
-      for (String index : indices) {
-        for (ShardRouting shard : cluster.state().shards(index)) {
-          refreshes.add(shards.run(shard.id(), new ShardCommand.Refresh(), task));
-        }
-      }
-      return Futures.all(refreshes);
-    }
-  }
+  public record Parts(Cluster cluster, Scrolls scrolls, DocumentWriter writer, Tasks tasks) {}
 
   /** The answer of a job that ran to its end, was cancelled, or had a write fail. */
   public record Outcome(int status, BytesRef answer) {}

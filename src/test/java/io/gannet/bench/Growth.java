@@ -61,15 +61,16 @@ public final class Growth {
   private static Map<String, Double> measure(
       Jobs jobs, Corpus events, int warmUpSize, int size, Arguments options) throws Exception {
     Path folder = Files.createTempDirectory("gannet-growth");
+    Map<String, Double> figures = new LinkedHashMap<>();
     try (Servers node =
         new Servers("gannet", options.text("--gannet"), folder, options.number("--port"), 1)) {
       node.start();
-      Costs costs = new Costs(node, new LinkedHashMap<>());
-      jobs.run(costs, events, warmUpSize, size);
-      return costs.figures;
-    } finally {
-      IOUtils.rm(folder);
+      jobs.run(new Costs(node, figures), events, warmUpSize, size);
+    } catch (IOException e) {
+      throw new IOException("the node's data and log are in " + folder, e);
     }
+    IOUtils.rm(folder);
+    return figures;
   }
 
   /** Work whose cost is measured. */

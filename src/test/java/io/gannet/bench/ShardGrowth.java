@@ -3,7 +3,7 @@ package io.gannet.bench;
 import java.io.IOException;
 import java.time.Duration;
 
-/** Daily indices of one shard and 100 events each, in five segments. */
+/** Daily indices of one shard and 100 events each, written in five bulks. */
 final class ShardGrowth {
   private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
   private static final int BULKS = 5;
@@ -11,7 +11,7 @@ final class ShardGrowth {
   private static final int IDLE_SECONDS = 20;
 
   /** A shard watches its timers for two minutes after a write. */
-  private static final Duration REST = Duration.ofSeconds(125);
+  private static final Duration REST = Duration.ofSeconds(122);
 
   private ShardGrowth() {}
 

@@ -9,9 +9,13 @@ import io.gannet.common.JsonOut;
 import io.gannet.document.DocumentWriter;
 import io.gannet.document.DocumentWriter.Written;
 import io.gannet.replication.WriteOptions;
+import io.gannet.replication.WriteOptions.Refresh;
+import io.gannet.shard.store.WriteResult;
 import io.gannet.task.Task;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -35,6 +39,7 @@ final class Bulk {
   private final WriteOptions options;
   private final Task task;
   private final List<BytesRef> answeredSlices = new ArrayList<>();
+  private final Set<String> changedIndices = new HashSet<>();
   private boolean errors;
 
   /** As written for the slices that are done, and as estimated for the rest. */
@@ -81,25 +86,16 @@ final class Bulk {
 
   private void writeNextSlice(CompletableFuture<Response> answered) {
     List<Entry> slice = parser.nextSlice();
-    // Waiting for a refresh after each slice would take as many intervals.
-    WriteOptions ofSlice =
-        options.refresh() == WriteOptions.Refresh.WAIT_FOR && !parser.isAtEnd()
-            ? new WriteOptions(
-                WriteOptions.Refresh.IMMEDIATE,
-                options.activeCopies(),
-                options.timeout(),
-                options.replication())
-            : options;
     // Two steps, so that the slice, which refers to the body, is gone before the answers are
     // joined.
-    Futures.attempt(() -> write(slice, ofSlice))
+    Futures.attempt(() -> write(slice, withRefresh(Refresh.NONE)))
         .exceptionally(failure -> allFailed(slice, GannetException.of(failure)))
-        .thenAcceptAsync(results -> keepAnswer(slice, results, ofSlice), pool)
+        .thenAcceptAsync(results -> keepAnswer(slice, results), pool)
         .thenRunAsync(
             () -> {
               if (parser.isAtEnd()) {
                 parser.forgetBody();
-                answered.complete(answer(out -> answeredSlices.forEach(out::raw)));
+                finish(answered);
               } else {
                 writeNextSlice(answered);
               }
@@ -110,6 +106,24 @@ final class Bulk {
               answered.completeExceptionally(failure);
               return null;
             });
+  }
+
+  /**
+   * One refresh at the end, since one for each slice would leave as many segments in each shard.
+   */
+  private void finish(CompletableFuture<Response> answered) {
+    Response response = answer(out -> answeredSlices.forEach(out::raw));
+    answeredSlices.clear();
+    // The writes stand even if it fails, and a copy that recovers shows them all.
+    var _ =
+        writer
+            .refresh(options.refresh() == Refresh.NONE ? Set.of() : changedIndices, task)
+            .whenComplete((_, _) -> answered.complete(response));
+  }
+
+  private WriteOptions withRefresh(Refresh refresh) {
+    return new WriteOptions(
+        refresh, options.activeCopies(), options.timeout(), options.replication());
   }
 
   private CompletableFuture<List<Written>> write(List<Entry> slice, WriteOptions how) {
@@ -132,7 +146,14 @@ final class Bulk {
         .toList();
   }
 
-  private void keepAnswer(List<Entry> slice, List<Written> results, WriteOptions ofSlice) {
+  private void keepAnswer(List<Entry> slice, List<Written> results) {
+    for (Written written : results) {
+      if (written.result() instanceof WriteResult.Done) {
+        changedIndices.add(written.index());
+      }
+    }
+    WriteOptions ofSlice =
+        options.refresh() == Refresh.NONE ? options : withRefresh(Refresh.IMMEDIATE);
     errors |= WriteAnswers.anyFailed(slice, results);
     int estimate = estimateAnswer(slice);
     BytesRef array =

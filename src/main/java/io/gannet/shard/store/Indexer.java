@@ -7,6 +7,7 @@ import io.gannet.shard.store.codec.Gannet1Codec;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -60,6 +61,7 @@ final class Indexer implements Closeable {
   private final Supplier<@Nullable Sort> order;
 
   private volatile @Nullable IndexWriter writer;
+  private @Nullable SegmentPolicy policy;
   private boolean closed;
 
   /** Takes over a hold on the files of {@code base} in {@code folder}. */
@@ -117,7 +119,8 @@ final class Indexer implements Closeable {
     config.setCommitOnClose(false);
     config.setIndexDeletionPolicy(new KeepNoCommit());
     config.setRAMBufferSizeMB(IndexingBuffers.MOST_MEGABYTES_PER_WRITER);
-    config.setMergePolicy(new LoadingPolicy(new SegmentPolicy(), this::isLoading));
+    policy = new SegmentPolicy();
+    config.setMergePolicy(new LoadingPolicy(policy, this::isLoading));
     config.setMergeScheduler(new Merges());
     config.setMergedSegmentWarmer(this::precopy);
     // A refresh waits for no merge, and no write waits for a refresh.
@@ -259,6 +262,7 @@ final class Indexer implements Closeable {
       try {
         open.rollback();
       } finally {
+        Objects.requireNonNull(policy).count(0);
         buffers.update(open);
       }
     }
