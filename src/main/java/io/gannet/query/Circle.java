@@ -100,26 +100,14 @@ final class Circle extends AnnotatedQuery {
 
   /** Takes latitudes and longitudes as the index encodes them. */
   private final class Shape {
-    private final Rectangle box = Rectangle.fromPointDistance(center.lat(), center.lon(), meters);
-    private final int south = GeoEncodingUtils.encodeLatitude(box.minLat);
-    private final int north = GeoEncodingUtils.encodeLatitude(box.maxLat);
-    private final int west = GeoEncodingUtils.encodeLongitude(box.minLon);
-    private final int east = GeoEncodingUtils.encodeLongitude(box.maxLon);
+    private final GeoBox box = GeoBox.around(center, meters);
     private final double limit = GeoUtils.distanceQuerySortKey(meters);
     private final double axis = Rectangle.axisLat(center.lat(), meters);
     private GeoEncodingUtils.@Nullable DistancePredicate grid;
     private int measured;
 
-    private boolean touchesBox(int minLat, int maxLat, int minLon, int maxLon) {
-      return minLat <= north
-          && maxLat >= south
-          && (box.crossesDateline()
-              ? maxLon >= west || minLon <= east
-              : maxLon >= west && minLon <= east);
-    }
-
     boolean holds(int lat, int lon) {
-      if (!touchesBox(lat, lat, lon, lon)) {
+      if (!box.holds(lat, lon)) {
         return false;
       }
       if (++measured == MEASURED_BEFORE_GRID) {
@@ -136,7 +124,7 @@ final class Circle extends AnnotatedQuery {
     }
 
     Relation relate(int minLat, int maxLat, int minLon, int maxLon) {
-      return touchesBox(minLat, maxLat, minLon, maxLon)
+      return box.touches(minLat, maxLat, minLon, maxLon)
           ? GeoUtils.relate(
               GeoEncodingUtils.decodeLatitude(minLat),
               GeoEncodingUtils.decodeLatitude(maxLat),

@@ -64,10 +64,13 @@ public final class ColumnCache {
 
   /** The whole page, which is decoded only once it is wanted again and there is room to keep it. */
   @Nullable Column ifWantedAgain(LeafReader segment, FieldType field, int page) throws IOException {
-    return cache.isWorthDecoding(
-            ownerOf(segment, field), new FieldKey(field.name(), page), 12L * Column.PAGE_SIZE)
-        ? column(segment, field, page)
-        : null;
+    return cache.ifWantedAgain(
+        ownerOf(segment, field),
+        new FieldKey(field.name(), page),
+        Column.class,
+        12L * Column.PAGE_SIZE,
+        () -> ColumnDecoder.decode(segment, field, page, null, 0),
+        Column::bytes);
   }
 
   /** The term that {@code index} is on, if it is common, wanted again, and there is room. */
@@ -80,9 +83,8 @@ public final class ColumnCache {
     IndexReader.CacheHelper owner = segment.getCoreCacheHelper();
     FieldKey key = new FieldKey(term.field(), term.bytes());
     long size = Occurrences.bytes(index, maxDoc);
-    return cache.isWorthDecoding(owner, key, size)
-        ? cache.load(owner, key, Occurrences.class, () -> new Occurrences(index, maxDoc), _ -> size)
-        : null;
+    return cache.ifWantedAgain(
+        owner, key, Occurrences.class, size, () -> new Occurrences(index, maxDoc), _ -> size);
   }
 
   /** The terms of a text or keyword field, if they are wanted again and there is room. */
@@ -90,10 +92,17 @@ public final class ColumnCache {
     Terms terms = Terms.getTerms(segment, field);
     IndexReader.CacheHelper owner = segment.getCoreCacheHelper();
     FieldKey key = new FieldKey(field, Kind.TRIE);
-    long size = TermTrie.likelyBytes(terms);
-    return size >= 0 && cache.isWorthDecoding(owner, key, size)
-        ? cache.load(owner, key, TermTrie.class, () -> new TermTrie(terms), TermTrie::bytes)
-        : null;
+    TermTrie trie =
+        TermTrie.suits(terms)
+            ? cache.ifWantedAgain(
+                owner,
+                key,
+                TermTrie.class,
+                TermTrie.mostBytes(terms),
+                () -> new TermTrie(terms),
+                TermTrie::bytes)
+            : null;
+    return trie == null || trie.isAbandoned() ? null : trie;
   }
 
   public GlobalOrdinals globalOrdinals(IndexReader reader, FieldType field) throws IOException {

@@ -90,7 +90,9 @@ public final class ColumnRange extends AbstractDocIdSetIterator {
       @Override
       public boolean matches() {
         Column page = pages[doc >> Column.PAGE_SHIFT];
-        return page != null && page.hasBetween(doc & IN_PAGE, min, max);
+        return page != null
+            && (isFull(page, (doc & IN_PAGE) >> Column.ZONE_SHIFT)
+                || page.hasBetween(doc & IN_PAGE, min, max));
       }
 
       @Override

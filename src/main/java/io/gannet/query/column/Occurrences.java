@@ -46,9 +46,12 @@ public final class Occurrences {
     }
   }
 
+  public static boolean isCommon(long docFreq, int maxDoc) {
+    return docFreq > Math.max(RAREST, maxDoc / RAREST);
+  }
+
   static boolean suits(TermsEnum term, int maxDoc) throws IOException {
-    return term.docFreq() > Math.max(RAREST, maxDoc / RAREST)
-        && term.totalTermFreq() <= MOST_POSITIONS;
+    return isCommon(term.docFreq(), maxDoc) && term.totalTermFreq() <= MOST_POSITIONS;
   }
 
   static long bytes(TermsEnum term, int maxDoc) throws IOException {

@@ -56,13 +56,35 @@ final class ReaderCache {
     return entry == null ? null : entry.value;
   }
 
-  /** True for what is decoded already, or has been asked for before and would fit. */
-  boolean isWorthDecoding(IndexReader.@Nullable CacheHelper owner, FieldKey key, long size) {
+  /**
+   * The value if it is decoded already, or has been asked for before and would fit.
+   *
+   * @param mostBytes what decoding may take, which is charged meanwhile
+   */
+  <T> @Nullable T ifWantedAgain(
+      IndexReader.@Nullable CacheHelper owner,
+      FieldKey key,
+      Class<T> type,
+      long mostBytes,
+      IOSupplier<T> reader,
+      ToLongFunction<T> size)
+      throws IOException {
     Entry entry = find(owner, key);
     if (entry == null) {
       keep(owner, key, null, 0);
+      return null;
     }
-    return entry != null && (entry.value != null || makeRoom(size));
+    if (entry.value != null || !makeRoom(mostBytes) || !budget.tryCharge(mostBytes)) {
+      return type.cast(entry.value);
+    }
+    T value;
+    try {
+      value = reader.get();
+    } finally {
+      budget.release(mostBytes);
+    }
+    keep(owner, key, value, size.applyAsLong(value));
+    return value;
   }
 
   <T> T load(

@@ -25,6 +25,9 @@ public final class TermTrie {
   /** Building more would hold up the search that does it. */
   private static final int MOST_TERMS = 1 << 19;
 
+  private static final int MOST_NODES_A_TERM = 10;
+  private static final long NODE_BYTES = 12;
+
   /** The nodes at each depth, so that the children of a node lie side by side. */
   private final Level[] levels = new Level[LONGEST_WORD + MOST_EDITS + 2];
 
@@ -60,11 +63,17 @@ public final class TermTrie {
     IntsRefBuilder last = new IntsRefBuilder();
     IntsRefBuilder term = new IntsRefBuilder();
     TermsEnum each = terms.iterator();
+    long room = mostNodes(terms);
     while (each.next() != null) {
       term.copyUTF8Bytes(each.term());
       int length = term.length();
       if (length <= LONGEST_WORD + MOST_EDITS) {
         int shared = Arrays.mismatch(last.ints(), 0, last.length(), term.ints(), 0, length);
+        room -= length - shared;
+        if (room < 0) {
+          Arrays.setAll(levels, _ -> new Level());
+          return;
+        }
         for (int i = Math.max(0, shared); i < length; i++) {
           levels[i + 1].add(term.intAt(i), levels[i + 2].size);
         }
@@ -86,13 +95,26 @@ public final class TermTrie {
         && word.length() <= LONGEST_WORD;
   }
 
-  /** Enough for terms of twenty characters that share nothing; negative if there are too many. */
-  static long likelyBytes(Terms terms) throws IOException {
-    return terms.size() < 0 || terms.size() > MOST_TERMS ? -1 : 8192 + 256 * terms.size();
+  static boolean suits(Terms terms) throws IOException {
+    return terms.size() >= 0 && terms.size() <= MOST_TERMS;
+  }
+
+  /** While building, when arrays may be half empty. */
+  static long mostBytes(Terms terms) throws IOException {
+    return 8192 + 2 * NODE_BYTES * mostNodes(terms);
+  }
+
+  private static long mostNodes(Terms terms) throws IOException {
+    return 1024 + MOST_NODES_A_TERM * terms.size();
+  }
+
+  /** Whether the terms proved too long and unlike each other, as hashes are. */
+  boolean isAbandoned() {
+    return levels[0].size == 0;
   }
 
   long bytes() {
-    return Arrays.stream(levels).mapToLong(level -> 96 + 12L * level.size).sum();
+    return Arrays.stream(levels).mapToLong(level -> 96 + NODE_BYTES * level.size).sum();
   }
 
   /** The terms within one or two edits of a word that share its first characters, in order. */

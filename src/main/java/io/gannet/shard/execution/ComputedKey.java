@@ -27,19 +27,19 @@ record ComputedKey(SortSpec spec, ComputedSort.Values values, NestedSort.Source 
                     doc,
                     all.score(),
                     number -> all.add(NumericUtils.doubleToSortableLong(number))));
-    if (spec.descending() || spec.mode() != SortSpec.Mode.MIN) {
+    if (spec.descending() || spec.nested() != null) {
       return reader;
     }
     return new Reader() {
       @Override
       public long key(int doc, float score) throws IOException {
-        return reader.key(doc, score);
+        return segment.isAboveLimit(doc) ? missingKey : reader.key(doc, score);
       }
 
       @Override
       public void ignoreBeyond(long key) {
         if (key < missingKey) {
-          segment.ignoreAbove(NumericUtils.sortableLongToDouble(key));
+          segment.limit(NumericUtils.sortableLongToDouble(key));
         }
       }
     };

@@ -22,7 +22,12 @@ public interface ComputedSort {
   interface Segment {
     void read(int doc, float score, DoubleConsumer numbers) throws IOException;
 
-    /** From now on, numbers greater than this one may be left out. */
-    default void ignoreAbove(double number) {}
+    /** Sets the limit for {@link #isAboveLimit}. It only falls. */
+    default void limit(double number) {}
+
+    /** True only if a quick look shows that none of a document's numbers is within the limit. */
+    default boolean isAboveLimit(int doc) {
+      return false;
+    }
   }
 }

@@ -7,11 +7,12 @@ import io.gannet.mapping.DocValuesKind;
 import io.gannet.mapping.FieldType;
 import io.gannet.mapping.GeoPoint;
 import io.gannet.query.Distance;
+import io.gannet.query.GeoBox;
 import io.gannet.query.column.ColumnCursor;
 import java.util.List;
 import java.util.function.DoubleConsumer;
-import org.apache.lucene.geo.Rectangle;
 import org.apache.lucene.util.SloppyMath;
+import org.jspecify.annotations.Nullable;
 
 /** What a {@code _geo_distance} sort measures from, and how. */
 public record DistanceSort(
@@ -56,7 +57,7 @@ public record DistanceSort(
     private final DistanceSort sort;
     private final ColumnCursor places;
     private double furthest = Double.POSITIVE_INFINITY;
-    private Rectangle box = new Rectangle(-90, 90, -180, 180);
+    private @Nullable GeoBox box;
 
     Distances(DistanceSort sort, ColumnCursor places) {
       this.sort = sort;
@@ -64,34 +65,39 @@ public record DistanceSort(
     }
 
     @Override
-    public void ignoreAbove(double distance) {
+    public void limit(double distance) {
       if (distance < furthest && sort.origins.size() == 1 && !sort.plane) {
         furthest = distance;
         GeoPoint origin = sort.origins.getFirst();
         // The extra meter covers the error of the fast haversine.
         double meters = distance * sort.metersPerUnit + 1;
-        box = Rectangle.fromPointDistance(origin.lat(), origin.lon(), meters);
+        box = GeoBox.around(origin, meters);
       }
+    }
+
+    @Override
+    public boolean isAboveLimit(int doc) {
+      GeoBox limit = box;
+      if (limit == null) {
+        return false;
+      }
+      for (int i = places.moveTo(doc) - 1; i >= 0; i--) {
+        long place = places.value(i);
+        if (limit.holds((int) (place >> 32), (int) place)) {
+          return false;
+        }
+      }
+      return true;
     }
 
     @Override
     public void read(int doc, float score, DoubleConsumer distances) {
       for (int i = 0, count = places.moveTo(doc); i < count; i++) {
         GeoPoint place = GeoPoint.of(places.value(i));
-        if (isInBox(place)) {
-          for (GeoPoint origin : sort.origins) {
-            distances.accept(sort.meters(origin, place) / sort.metersPerUnit);
-          }
+        for (GeoPoint origin : sort.origins) {
+          distances.accept(sort.meters(origin, place) / sort.metersPerUnit);
         }
       }
-    }
-
-    private boolean isInBox(GeoPoint place) {
-      return place.lat() >= box.minLat
-          && place.lat() <= box.maxLat
-          && (box.crossesDateline()
-              ? place.lon() >= box.minLon || place.lon() <= box.maxLon
-              : place.lon() >= box.minLon && place.lon() <= box.maxLon);
     }
   }
 

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.search.DocIdStream;
 import org.apache.lucene.search.LeafCollector;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.Scorable;
@@ -139,6 +140,18 @@ final class FieldRanker implements Ranker {
         if (prunes) {
           Objects.requireNonNull(scorer).setMinCompetitiveScore(top.lowestUsefulScore());
         }
+      }
+    }
+
+    @Override
+    public void collect(DocIdStream stream) throws IOException {
+      if (scored) {
+        stream.forEach(this::collect);
+        return;
+      }
+      flush();
+      while ((pending = stream.intoArray(top.docs)) > 0) {
+        flush();
       }
     }
 

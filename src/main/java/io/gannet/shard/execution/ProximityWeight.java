@@ -111,6 +111,12 @@ final class ProximityWeight extends Weight {
       }
       words[i] = new ProximityScorer.Word(decoded, decoded == null ? inIndex.getLast() : null);
     }
+    // Lucene skips blocks of common words by their best scores, which pays if none is decoded.
+    if (proximity.kind() == Proximity.Kind.PHRASE
+        && inMemory.isEmpty()
+        && Occurrences.isCommon(fewest, segment.maxDoc())) {
+      return plain().scorerSupplier(leaf);
+    }
     var candidates =
         new ProximityCandidates(proximity, inMemory, inIndex, segment.maxDoc(), fewest);
     NumericDocValues norms = mode.needsScores() ? segment.getNormValues(field()) : null;

@@ -78,7 +78,8 @@ public final class QueryPhase {
   private static TopHits rank(ShardSearcher shard, int wanted, @Nullable After after, Tally tally)
       throws IOException {
     SpareCores cores = shard.spareCores();
-    if (cores == null) {
+    // A team hands out each segment once, and the search for the nearest goes over them again.
+    if (cores == null || NearestRanker.of(shard, shard.selection().hits()) != null) {
       return rankAlone(shard, wanted, after, tally);
     }
     Team.Pass pass = (own, counted) -> rankAlone(own, wanted, after, counted);

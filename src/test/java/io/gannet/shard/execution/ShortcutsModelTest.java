@@ -245,6 +245,26 @@ class ShortcutsModelTest {
   }
 
   @Test
+  void nearnessToADateInAShardLargeEnoughToShareBetweenThreads() {
+    node.put(
+            "/large",
+            json("{'mappings':{'properties':{'time':{'type':'date','format':'epoch_millis'}}}}"))
+        .ok();
+    int half = Team.DOCUMENTS_WORTH_A_HELPER / 2 + 1;
+    for (int start : List.of(0, half)) {
+      bulk(
+          "large",
+          IntStream.range(start, start + half)
+              .mapToObj(n -> json("{'index':{}}\n{'time':%d}\n", 1000L * n * n)));
+    }
+    for (long origin : List.of(0L, 1000L * half * half, 9000L * half * half)) {
+      String query =
+          json("{'distance_feature':{'field':'time','origin':'%d','pivot':'7d'}}", origin);
+      assertRanksPlainly("large", query, query);
+    }
+  }
+
+  @Test
   void fuzzyTermsAreThoseOfAFullExpansion() {
     for (int round = 0; round < ROUNDS / 2; round++) {
       String fuzzy =
@@ -295,8 +315,8 @@ class ShortcutsModelTest {
     for (int round = 0; round < ROUNDS / 3; round++) {
       String sort =
           json(
-              "'sort':[{'_geo_distance':{'place':[%s,%s],'unit':'km'}},'n'],'size':",
-              random.nextDouble(-180, 180), random.nextDouble(-90, 90));
+              "'sort':[{'_geo_distance':{'place':[%s,%s],'unit':'km','mode':'%s'}},'n'],'size':",
+              random.nextDouble(-180, 180), random.nextDouble(-90, 90), oneOf("min", "max", "avg"));
       String query = json("{'match':{'title':'%s'}}", words(random, 2));
       int size = 1 + random.nextInt(30);
       assertThat(search("flat", query, sort + size).ids())

@@ -42,7 +42,11 @@ class TrieSpellCheckerTest {
     var config = new IndexWriterConfig().setMaxBufferedDocs(2000);
     try (IndexWriter writer = new IndexWriter(new ByteBuffersDirectory(), config)) {
       for (int doc = 0; doc < 5000; doc++) {
-        writer.addDocument(List.of(new StringField("word", word(random), Field.Store.NO)));
+        String hash = Long.toHexString(random.nextLong()).repeat(2);
+        writer.addDocument(
+            List.of(
+                new StringField("word", word(random), Field.Store.NO),
+                new StringField("hash", hash, Field.Store.NO)));
       }
       reader = DirectoryReader.open(writer);
     }
@@ -87,6 +91,16 @@ class TrieSpellCheckerTest {
           .as("%s~%d after %d, swaps %s", word, edits, prefix, swaps)
           .isEqualTo(expected);
     }
+  }
+
+  @Test
+  void termsThatShareNothingGetNoTrieAndTakeNoRoom() throws IOException {
+    MemoryBudget budget = new MemoryBudget(1 << 26);
+    ColumnCache columns = new ColumnCache(budget);
+    for (int use = 0; use < 3; use++) {
+      assertThat(columns.trie(reader.leaves().getFirst().reader(), "hash")).isNull();
+    }
+    assertThat(budget.used()).isLessThan(10_000);
   }
 
   @Test
