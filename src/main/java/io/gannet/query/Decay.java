@@ -151,11 +151,16 @@ record Decay(
   }
 
   private double number(String text) {
+    double number;
     try {
-      return Double.parseDouble(text);
-    } catch (NumberFormatException e) {
+      number = Double.parseDouble(text);
+    } catch (NumberFormatException _) {
+      number = Double.NaN;
+    }
+    if (!Double.isFinite(number)) {
       throw GannetException.parsing(
           "[" + curve + "] on [" + field + "] needs numbers, but was given [" + text + "]");
     }
+    return number;
   }
 }

@@ -219,6 +219,9 @@ final class CallSite {
         }
       };
     } catch (InvocationTargetException e) {
+      if (e.getCause() instanceof StackOverflowError overflow) {
+        throw overflow;
+      }
       throw e.getCause() instanceof RuntimeException cause
           ? cause
           : new IllegalStateException(String.valueOf(e.getCause()), e);

@@ -108,6 +108,9 @@ public final class DocumentScript {
     Object result = run(doc, 0, null);
     if (result instanceof Boolean matches) {
       return matches;
+    } else if (compiled != null) {
+      compiled = null;
+      return runAsBoolean(doc);
     }
     throw program.failure("Cannot cast from [" + Type.nameOf(result) + "] to [boolean].", frame);
   }

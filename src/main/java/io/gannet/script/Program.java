@@ -42,6 +42,7 @@ record Program(String source, Statement body, int slots, Set<String> used, Varia
 
   @Nullable Object run(Frame frame) {
     frame.resetAllowance();
+    frame.offset = 0;
     try {
       return body.run(frame) == Statement.Flow.RETURN ? frame.returned : null;
     } catch (UncheckedIOException ours) {
@@ -52,7 +53,9 @@ record Program(String source, Statement body, int slots, Set<String> used, Varia
       throw fault.report("runtime", source);
     } catch (UnsupportedOperationException e) {
       throw failure("the value is read-only", frame);
-    } catch (RuntimeException | StackOverflowError e) {
+    } catch (StackOverflowError _) {
+      throw failure("the script, or a regular expression in it, recursed too deeply", frame);
+    } catch (RuntimeException e) {
       if (e instanceof GannetException refusal && refusal.status() == 429) {
         throw refusal;
       }

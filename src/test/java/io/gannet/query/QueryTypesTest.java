@@ -310,6 +310,7 @@ class QueryTypesTest {
     String all = "'query':{'match_all':{}}";
     Map<String, String> reasons = new LinkedHashMap<>();
     reasons.put("{'multi_match':{'query':'a','feilds':[]}}", "feilds");
+    reasons.put("{'function_score':{'exp':{'price':{'origin':'NaN','scale':1}}}}", "needs numbers");
     reasons.put("{'multi_match':{'query':'a','fields':'price'}}", "failed to create query");
     reasons.put("{'multi_match':{'query':'a','fields':'title^x'}}", "title^x");
     reasons.put("{'multi_match':{'query':'a','type':'phrase','fuzziness':1}}", "Fuzziness");

@@ -136,6 +136,24 @@ class CompiledScriptTest {
     assertThat(outcome(() -> compiled(source, "{}").run(0, 0, null))).asString().contains(reason);
   }
 
+  @Test
+  void aFilterThatGivesNoBooleanFailsAtTheSamePlaceOnceCompiled() {
+    String source = "doc.n.value + 1";
+    assertThat(outcome(() -> compiled(source, "{}").runAsBoolean(0)))
+        .isInstanceOf(Failure.class)
+        .isEqualTo(outcome(() -> runner(source + " ", "{}").runAsBoolean(0)));
+  }
+
+  @Test
+  void noCatchHidesAMatcherThatRunsOutOfStack() {
+    String source =
+        "String s = 'ab'; for (int i = 0; i < 17; i++) s += s;"
+            + " try { /(a|b)*/.matcher(s).matches() } catch (Exception e) { false }";
+    assertThat(outcome(() -> runner(source, "{}").run(0, 0, null)))
+        .asString()
+        .contains("recursed too deeply");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"while (true) {}", "try { while (true) {} } catch (Exception e) {}"})
   void aCancellationEndsARunInItsMiddle(String source) {
