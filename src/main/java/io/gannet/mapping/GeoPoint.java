@@ -48,7 +48,7 @@ public record GeoPoint(double lat, double lon) {
     } else if (json.isTextual()) {
       return fromText(json.asText().trim(), allowElevation);
     } else if (json.size() == 2 && json.has("lat") && json.has("lon")) {
-      return fromParts(List.of(json.path("lat").asText(), json.path("lon").asText()), true, false);
+      return new GeoPoint(degrees(json.path("lat")), degrees(json.path("lon")));
     } else if (json.size() == 2
         && json.path("type").asText().equalsIgnoreCase("point")
         && json.path("coordinates").isArray()) {
@@ -58,6 +58,10 @@ public record GeoPoint(double lat, double lon) {
     }
     throw invalid(
         "geo_point expected: [lat] and [lon], [type] and [coordinates], an array or a string");
+  }
+
+  private static double degrees(JsonNode json) {
+    return json.isNumber() ? json.doubleValue() : Numbers.toDouble(json.asText());
   }
 
   GeoPoint checked() {

@@ -28,12 +28,18 @@ final class FieldCursor {
     return doc();
   }
 
-  /** What Lucene's own similarities would compute. */
+  /** What Lucene's own similarities would compute. Any document may be sought, in any order. */
   NumericDocValues norms() {
+    byte[] norms = new byte[field.docCount == 0 ? 0 : field.docs[field.docCount - 1] + 1];
+    for (int i = 0; i < field.docCount; i++) {
+      norms[field.docs[i]] = SmallFloat.intToByte4(field.length(i));
+    }
     return new NumericDocValues() {
+      private int sought = -1;
+
       @Override
       public long longValue() {
-        return SmallFloat.intToByte4(field.length(nth));
+        return norms[sought < 0 ? doc() : sought];
       }
 
       @Override
@@ -53,7 +59,8 @@ final class FieldCursor {
 
       @Override
       public boolean advanceExact(int target) {
-        throw new UnsupportedOperationException();
+        sought = target;
+        return target < norms.length && norms[target] != 0;
       }
 
       @Override

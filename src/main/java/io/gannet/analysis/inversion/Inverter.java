@@ -125,7 +125,7 @@ public final class Inverter {
               return field == null ? in.terms(name) : new Unread(field);
             }
           },
-          norms);
+          new OwnNorms(norms, own, true));
     }
 
     @Override
@@ -238,6 +238,41 @@ public final class Inverter {
     }
   }
 
+  /**
+   * Postings ask for a field's norms anew for each term, which is slow if they come from a file.
+   */
+  private static final class OwnNorms extends NormsProducer {
+    private final NormsProducer others;
+    private final Map<String, FieldTerms> own;
+    private final boolean reuses;
+    private @Nullable FieldTerms lastField;
+    private @Nullable NumericDocValues last;
+
+    OwnNorms(NormsProducer others, Map<String, FieldTerms> own, boolean reuses) {
+      this.others = others;
+      this.own = own;
+      this.reuses = reuses;
+    }
+
+    @Override
+    public NumericDocValues getNorms(FieldInfo info) throws IOException {
+      FieldTerms field = own.get(info.name);
+      if (field == null) {
+        return others.getNorms(info);
+      } else if (last == null || !reuses || !field.equals(lastField)) {
+        lastField = field;
+        last = new FieldCursor(field).norms();
+      }
+      return last;
+    }
+
+    @Override
+    public void checkIntegrity() {}
+
+    @Override
+    public void close() {}
+  }
+
   private static final class Norms extends NormsConsumer {
     private final NormsConsumer out;
     private final Map<String, FieldTerms> own;
@@ -249,21 +284,7 @@ public final class Inverter {
 
     @Override
     public void addNormsField(FieldInfo info, NormsProducer norms) throws IOException {
-      FieldTerms field = own.get(info.name);
-      out.addNormsField(
-          info,
-          new NormsProducer() {
-            @Override
-            public NumericDocValues getNorms(FieldInfo same) throws IOException {
-              return field == null ? norms.getNorms(same) : new FieldCursor(field).norms();
-            }
-
-            @Override
-            public void checkIntegrity() {}
-
-            @Override
-            public void close() {}
-          });
+      out.addNormsField(info, new OwnNorms(norms, own, false));
     }
 
     @Override

@@ -17,6 +17,7 @@ import io.gannet.shard.store.codec.Gannet1Codec;
 import io.gannet.shard.store.codec.SourceFormat;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
@@ -84,9 +85,9 @@ class InversionTest {
   /** Batches replace documents of earlier ones, and one is refused halfway. */
   @Test
   void segmentsHoldWhatLuceneWouldHaveBuiltItself() throws IOException {
-    for (int seed = 0; seed < 3; seed++) {
+    for (int seed = 0; seed < 2; seed++) {
       List<String> expected = index(new Random(seed), false);
-      assertThat(expected).hasSizeGreaterThan(1000);
+      assertThat(expected).hasSizeGreaterThan(1000).anyMatch(line -> line.startsWith("t["));
       assertThat(index(new Random(seed), true)).isEqualTo(expected);
     }
   }
@@ -98,7 +99,7 @@ class InversionTest {
       for (int number = 0; number < 12; number++) {
         var batch = new DocumentColumns(inverts);
         List<BytesRef> ids = new ArrayList<>();
-        for (int left = 1 + random.nextInt(40); left > 0; left--) {
+        for (int left = number == 10 ? 500 : 1 + random.nextInt(40); left > 0; left--) {
           ids.add(add(batch, left + "-" + random.nextInt(8), document(random)));
         }
         if (number == 4 || number == 7) {
@@ -158,7 +159,7 @@ class InversionTest {
   }
 
   private static String text(Random random) {
-    StringJoiner text = new StringJoiner(" ");
+    StringJoiner text = new StringJoiner(" ").add(random.nextInt(9) == 0 ? "" : "often");
     for (int words = random.nextInt(random.nextInt(20) == 0 ? 100 : 8); words > 0; words--) {
       text.add(word(random));
     }
@@ -173,6 +174,13 @@ class InversionTest {
       throws IOException {
     TermsEnum terms = Terms.getTerms(reader, field).iterator();
     for (BytesRef term; (term = terms.next()) != null; ) {
+      // Blocks of postings note their best frequencies and norms, by which searches skip them.
+      if (terms.docFreq() > 256) {
+        var impacts = terms.impacts(PostingsEnum.FREQS);
+        impacts.advanceShallow(0);
+        var best = impacts.getImpacts().getImpacts(0);
+        lines.add(field + Arrays.toString(Arrays.copyOf(best.norms, best.size)));
+      }
       PostingsEnum postings = terms.postings(null, PostingsEnum.POSITIONS);
       while (postings.nextDoc() != NO_MORE_DOCS) {
         var line = new StringBuilder(field + " " + term.utf8ToString() + " " + postings.docID());

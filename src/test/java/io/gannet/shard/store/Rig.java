@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.apache.lucene.index.MultiBits;
@@ -33,6 +34,7 @@ import org.apache.lucene.util.BytesRef;
  */
 final class Rig implements Clock, AutoCloseable {
   final MemoryBudget budget;
+  Executor background = Runnable::run;
   private final Path root;
   private final List<Copy> copies = new ArrayList<>();
   private final AtomicLong batches = new AtomicLong();
@@ -143,7 +145,7 @@ final class Rig implements Clock, AutoCloseable {
 
     void open() throws IOException {
       store =
-          new DiskStores(data, Disk.REAL, Rig.this, budget, Runnable::run)
+          new DiskStores(data, Disk.REAL, Rig.this, budget, background)
               .open(index().shardId(0), index());
     }
 

@@ -2,6 +2,8 @@ package io.gannet.shard.store;
 
 import static io.gannet.shard.store.Rig.delete;
 import static io.gannet.shard.store.Rig.put;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.apache.lucene.index.CorruptIndexException;
@@ -66,6 +69,51 @@ class StoreTest {
     primary.checkpoint(true);
     assertThat(primary.searchable()).hasSize(2);
     assertThat(primary.get("a").source().utf8ToString()).isEqualTo("{\"n\":300}");
+  }
+
+  /** Segments this large are flushed in parallel, and share the header of a trained dictionary. */
+  @Test
+  void largeConcurrentOverwritesLeaveEachDocumentOnceAndNoOldText() throws Exception {
+    try (var threads = Executors.newCachedThreadPool();
+        var own = new Rig(folder.resolve("own"), "{'properties':{'t':{'type':'text'}}}")) {
+      own.background = threads;
+      Rig.Copy copy = own.newCopy();
+      copy.lead();
+      copy.write(wordy(0, 400, "secret"));
+      copy.checkpoint(true);
+      for (int round = 0; round < 3; round++) {
+        List<Future<?>> writers = new ArrayList<>();
+        for (int first = 0; first < 400; first += 100) {
+          List<Write> batch = wordy(first, Math.min(400, first + 200), "round" + round);
+          writers.add(threads.submit(() -> copy.write(batch)));
+        }
+        // The others may still be writing.
+        writers.get(0).get();
+        writers.get(1).get();
+        copy.checkpoint(true);
+        assertThat(copy.searchable()).map(StoredDocument::id).hasSize(400).doesNotHaveDuplicates();
+        for (Future<?> writer : writers) {
+          writer.get();
+        }
+      }
+      copy.flush();
+      assertThat(copy.searchable())
+          .hasSize(400)
+          .allMatch(document -> document.source().utf8ToString().contains("round2"));
+      for (Path file : Rig.filesUnder(copy.data)) {
+        assertThat(Files.readString(file, ISO_8859_1).contains("secret")).as("%s", file).isFalse();
+      }
+    }
+  }
+
+  private static List<Write> wordy(int first, int end, String mark) {
+    Random random = new Random(first);
+    List<Write> writes = new ArrayList<>();
+    for (int id = first; id < end; id++) {
+      String words = random.ints(500).mapToObj(Integer::toHexString).collect(joining(" "));
+      writes.add(put("id" + id, "{'t':'" + mark + " " + words + "'}"));
+    }
+    return writes;
   }
 
   @Test
