@@ -32,6 +32,9 @@ final class ScriptCompiler {
           Code.describe(Object[].class),
           ConstantDescs.CD_boolean);
 
+  /** The interpreter counts an operation once for itself and once as an operand. */
+  private static final int MOST_STEPS_AN_INSTRUCTION = 2;
+
   private final ExpressionCompiler expressions;
   private boolean givesNumbers = true;
 
@@ -203,7 +206,8 @@ final class ScriptCompiler {
 
   /** Each turn is charged for all that it might do, since its instructions count no steps. */
   private Code loop(boolean testsFirst, Code condition, Code advance, Code body) {
-    Code steps = Code.integer(condition.size() + advance.size() + body.size()).as(long.class);
+    int size = condition.size() + advance.size() + body.size();
+    Code steps = Code.integer(MOST_STEPS_AN_INSTRUCTION * size).as(long.class);
     Code charge =
         Code.sequence(
             Code.call(Frame.class, "loop", ExpressionCompiler.FRAME),

@@ -11,6 +11,7 @@ import io.gannet.testing.Reply;
 import io.gannet.testing.TestCluster;
 import io.gannet.testing.TestNode;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -383,6 +384,25 @@ class AggregationsTest {
       node.node().budget().release(all);
     }
     assertThat(each(answer(MONTHS), "/doc_count")).hasSize(4);
+  }
+
+  @Test
+  void theHashesOfAFieldsTermsAreCharged() {
+    Documents.create(node, "codes", 1, "'code':{'type':'keyword'}");
+    List<Integer> many = IntStream.range(0, 100_000).boxed().toList();
+    Documents.add(node, "codes", 0, List.of("{'code':0}", "{'code':" + many + "}"));
+    String path = "/codes/_search?allow_partial_search_results=false&request_cache=false";
+    String first = "{'ids':{'values':['0']}}";
+    long most = node.node().budget().limit() - 500_000;
+    node.node().budget().force(most);
+    try {
+      search(path, first, "'a':{'value_count':{'field':'code'}}").ok();
+      search(path, first, "'a':{'cardinality':{'field':'code'}}")
+          .error(429, "circuit_breaking_exception");
+    } finally {
+      node.node().budget().release(most);
+      node.delete("/codes").ok();
+    }
   }
 
   @Test

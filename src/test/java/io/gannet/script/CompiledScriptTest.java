@@ -137,6 +137,12 @@ class CompiledScriptTest {
   }
 
   @Test
+  void compilingGivesALoopNoMoreSteps() {
+    String source = "long t = 0; for (int i = 0; i < 900000; i++) t = t" + " + t".repeat(39);
+    assertThat(outcome(() -> compiled(source, "{}").run(0, 0, null))).asString().contains("steps");
+  }
+
+  @Test
   void aFilterThatGivesNoBooleanFailsAtTheSamePlaceOnceCompiled() {
     String source = "doc.n.value + 1";
     assertThat(outcome(() -> compiled(source, "{}").runAsBoolean(0)))

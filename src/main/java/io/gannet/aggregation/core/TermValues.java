@@ -139,9 +139,12 @@ final class TermValues implements ValueSource {
 
   @Override
   public long[] hashes() throws IOException {
-    return inserted == Long.MAX_VALUE
-        ? context.columns().termHashes(context.queries().reader(), field)
-        : ValueSource.super.hashes();
+    if (inserted != Long.MAX_VALUE) {
+      return ValueSource.super.hashes();
+    }
+    // A cache without room makes them anew for each search, and charges nothing.
+    context.charge(8L * ordinals.count());
+    return context.columns().termHashes(context.queries().reader(), field);
   }
 
   @Override
