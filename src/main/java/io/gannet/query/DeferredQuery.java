@@ -1,14 +1,14 @@
 package io.gannet.query;
 
+import io.gannet.common.UniqueQuery;
 import java.io.IOException;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
-import org.apache.lucene.search.QueryVisitor;
 import org.apache.lucene.util.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A query that takes a search to build. That happens once, and only if it comes to be run. */
-final class DeferredQuery extends Query {
+final class DeferredQuery extends UniqueQuery {
   private final String name;
   private final Query input;
   private final IOSupplier<Query> builder;
@@ -29,22 +29,7 @@ final class DeferredQuery extends Query {
   }
 
   @Override
-  public void visit(QueryVisitor visitor) {
-    visitor.visitLeaf(this);
-  }
-
-  @Override
   public String toString(String field) {
     return name + "(" + input.toString(field) + ")";
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other;
-  }
-
-  @Override
-  public int hashCode() {
-    return System.identityHashCode(this);
   }
 }

@@ -1,5 +1,6 @@
 package io.gannet.query;
 
+import io.gannet.common.UniqueQuery;
 import io.gannet.mapping.FieldType;
 import io.gannet.query.column.ColumnCursor;
 import io.gannet.query.column.GlobalOrdinals;
@@ -14,7 +15,6 @@ import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.LeafCollector;
 import org.apache.lucene.search.MatchNoDocsQuery;
 import org.apache.lucene.search.Query;
-import org.apache.lucene.search.QueryVisitor;
 import org.apache.lucene.search.Scorable;
 import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.Scorer;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * A join without scores or counts: the targets that have the same parent id as some source. The ids
  * are read from decoded columns, which is several times faster than Lucene's join reads them.
  */
-final class FamilyJoin extends Query {
+final class FamilyJoin extends UniqueQuery {
   private final QueryContext context;
   private final FieldType ids;
   private final Query targets;
@@ -124,22 +124,7 @@ final class FamilyJoin extends Query {
   }
 
   @Override
-  public void visit(QueryVisitor visitor) {
-    visitor.visitLeaf(this);
-  }
-
-  @Override
   public String toString(String field) {
     return "join(" + ids.name() + ")";
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other;
-  }
-
-  @Override
-  public int hashCode() {
-    return System.identityHashCode(this);
   }
 }

@@ -29,10 +29,6 @@ public final class TermTable {
   private byte[] bytes = new byte[32];
   private int size;
 
-  public int size() {
-    return size;
-  }
-
   /** The term's number, which is the size before the call if the term is new. */
   public int add(byte[] term, int offset, int length) {
     long key = key(term, offset, length);

@@ -1,5 +1,6 @@
 package io.gannet.shard.execution;
 
+import io.gannet.common.UniqueQuery;
 import java.io.IOException;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.ConstantScoreScorerSupplier;
@@ -7,14 +8,12 @@ import org.apache.lucene.search.ConstantScoreWeight;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
-import org.apache.lucene.search.QueryVisitor;
 import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.ScorerSupplier;
 import org.apache.lucene.search.Weight;
-import org.jspecify.annotations.Nullable;
 
 /** A filter whose documents one search has worked out for itself. It is never cached. */
-final class DocSetQuery extends Query {
+final class DocSetQuery extends UniqueQuery {
   private final String description;
   private final Source source;
 
@@ -56,22 +55,7 @@ final class DocSetQuery extends Query {
   }
 
   @Override
-  public void visit(QueryVisitor visitor) {
-    visitor.visitLeaf(this);
-  }
-
-  @Override
   public String toString(String field) {
     return description;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other;
-  }
-
-  @Override
-  public int hashCode() {
-    return System.identityHashCode(this);
   }
 }

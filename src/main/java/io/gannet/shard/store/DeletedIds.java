@@ -2,6 +2,7 @@ package io.gannet.shard.store;
 
 import io.gannet.analysis.inversion.SortedTerms;
 import io.gannet.analysis.inversion.TermTable;
+import io.gannet.common.UniqueQuery;
 import io.gannet.mapping.MetaFields;
 import java.io.IOException;
 import java.util.List;
@@ -12,8 +13,6 @@ import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.search.ConstantScoreScorer;
 import org.apache.lucene.search.ConstantScoreWeight;
 import org.apache.lucene.search.IndexSearcher;
-import org.apache.lucene.search.Query;
-import org.apache.lucene.search.QueryVisitor;
 import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.ScorerSupplier;
 import org.apache.lucene.search.Weight;
@@ -23,9 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The documents that a batch replaces or deletes. Lucene puts the query to every segment at the
- * next flush, and an id is sought only in those whose filter passes it.
+ * next flush, and an id is sought only in those whose filter passes it. Lucene keeps one of equal
+ * queries, but each batch's must hold at its own point in time.
  */
-final class DeletedIds extends Query {
+final class DeletedIds extends UniqueQuery {
   private final SortedTerms ids;
   private final long[] hashes;
   private final IdFilters filters;
@@ -85,23 +85,7 @@ final class DeletedIds extends Query {
   }
 
   @Override
-  public void visit(QueryVisitor visitor) {
-    visitor.visitLeaf(this);
-  }
-
-  @Override
   public String toString(String field) {
     return hashes.length + " deleted ids";
-  }
-
-  /** Lucene keeps one of equal queries, but each batch's must hold at its own point in time. */
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other;
-  }
-
-  @Override
-  public int hashCode() {
-    return System.identityHashCode(this);
   }
 }
