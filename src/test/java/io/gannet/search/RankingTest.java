@@ -142,6 +142,8 @@ class RankingTest {
       Map<String, String> single = scores(search(node, "/one/_search", body));
       assertThat(scores(search(node, "/five" + DFS, body))).as(body).isNotEmpty().isEqualTo(single);
       assertThat(scores(search(node, "/five/_search", body))).as(body).isNotEqualTo(single);
+      String profiled = "{'profile':true," + body.substring(1);
+      assertThat(scores(search(node, "/five" + DFS, profiled))).as(profiled).isEqualTo(single);
     }
     JsonNode best = search(node, "/five" + DFS, "{'query':" + term + "}").ok().at("/hits/hits/0");
     assertThat(best.path("_score").asDouble())

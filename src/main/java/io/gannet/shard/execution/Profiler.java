@@ -7,9 +7,13 @@ import java.util.TreeMap;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.sandbox.search.QueryProfilerIndexSearcher;
 import org.apache.lucene.sandbox.search.QueryProfilerResult;
+import org.apache.lucene.search.BoostQuery;
 import org.apache.lucene.search.CollectionStatistics;
 import org.apache.lucene.search.Query;
+import org.apache.lucene.search.ScoreMode;
+import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.search.TermStatistics;
+import org.apache.lucene.search.Weight;
 import org.apache.lucene.util.BytesRef;
 
 /** Times each query of a shard's search, and reports in the shape of Elasticsearch's profile. */
@@ -38,6 +42,15 @@ final class Profiler extends QueryProfilerIndexSearcher {
     } finally {
       rewriting = false;
     }
+  }
+
+  @Override
+  public Weight createWeight(Query query, ScoreMode mode, float boost) throws IOException {
+    // A boost weighs its query itself, without coming back here.
+    Query weighed = query instanceof BoostQuery boosted ? boosted.getQuery() : query;
+    return weighed instanceof TermQuery term && term.getTermStates() != null
+        ? shard.asBlendedTerm(() -> super.createWeight(query, mode, boost))
+        : super.createWeight(query, mode, boost);
   }
 
   @Override

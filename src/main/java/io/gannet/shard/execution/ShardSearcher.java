@@ -39,6 +39,7 @@ import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.search.TermStatistics;
 import org.apache.lucene.search.Weight;
 import org.apache.lucene.util.Bits;
+import org.apache.lucene.util.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -359,10 +360,7 @@ public final class ShardSearcher extends IndexSearcher implements BoundsQuery.De
       return resolved.createWeight(this, mode, boost);
     }
     if (request.statistics() != null && query instanceof TermQuery) {
-      weighingBlendedTerm = true;
-      Weight weight = query.createWeight(this, mode, boost);
-      weighingBlendedTerm = false;
-      return weight;
+      return asBlendedTerm(() -> query.createWeight(this, mode, boost));
     }
     Proximity proximity = Proximity.of(query);
     Weight own =
@@ -373,6 +371,14 @@ public final class ShardSearcher extends IndexSearcher implements BoundsQuery.De
       return super.createWeight(query, mode, boost);
     }
     return mode.needsScores() ? own : getQueryCache().doCache(own, getQueryCachingPolicy());
+  }
+
+  /** Weighs a term whose query has given it a frequency other than its own. */
+  Weight asBlendedTerm(IOSupplier<Weight> weighing) throws IOException {
+    weighingBlendedTerm = true;
+    Weight weight = weighing.get();
+    weighingBlendedTerm = false;
+    return weight;
   }
 
   /** Lucene intersects clauses as bit sets only if they are all filters. */
