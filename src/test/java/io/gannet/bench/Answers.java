@@ -9,6 +9,7 @@ import java.util.Map;
 /** Compares the two engines' answers in all that does not depend on the order of indexing. */
 final class Answers {
   private static final double TOLERANCE = 1e-5;
+  private static final double ESTIMATE_TOLERANCE = 0.1;
 
   private Answers() {}
 
@@ -18,13 +19,17 @@ final class Answers {
     if (request.contains("/" + PlaceRows.WORN + "/") && request.contains("\"match\"")) {
       // Deleted documents count in scores until they are merged away, which the engines do apart.
       return same(ours.at("/hits/total"), peers.at("/hits/total"))
+              && ours.at("/hits/hits").size() == peers.at("/hits/hits").size()
           ? null
           : describe("/hits/total", ours, peers);
     }
-    return difference(ours, peers, request.contains("\"from\":"));
+    return difference(ours, peers.deepCopy(), request.contains("\"from\":"));
   }
 
   private static String difference(JsonNode ours, JsonNode peers, boolean pagedDeep) {
+    if (!estimatesAgree(ours.at("/aggregations/estimate"), peers.at("/aggregations/estimate"))) {
+      return describe("/aggregations/estimate", ours, peers);
+    }
     dropIncomparable(ours);
     dropIncomparable(peers);
     for (String list : List.of("responses", "docs")) {
@@ -37,12 +42,30 @@ final class Answers {
     }
     for (String part :
         List.of(
-            "/found", "/_id", "/_source", "/count", "/status", "/hits/total", "/aggregations")) {
+            "/found",
+            "/_id",
+            "/_source",
+            "/count",
+            "/status",
+            "/hits/total",
+            "/aggregations",
+            "/suggest")) {
       if (!same(ours.at(part), peers.at(part))) {
         return describe(part, ours, peers);
       }
     }
     return hitDifference(ours, peers, pagedDeep);
+  }
+
+  /** Within a tenth, or two units: the percentiles are of whole minutes. */
+  private static boolean estimatesAgree(JsonNode ours, JsonNode peers) {
+    return ours.equals(
+        (one, other) ->
+            Math.abs(one.asDouble() - other.asDouble())
+                    <= Math.max(2, ESTIMATE_TOLERANCE * Math.abs(other.asDouble()))
+                ? 0
+                : 1,
+        peers);
   }
 
   /** Estimates need not be equal, and an explanation's wording names nodes and document numbers. */

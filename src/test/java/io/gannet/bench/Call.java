@@ -26,9 +26,13 @@ record Call(String line, byte[] bytes) {
         line, ByteBuffer.allocate(head.length + content.length).put(head).put(content).array());
   }
 
+  String body() {
+    String text = new String(bytes, UTF_8);
+    return text.substring(text.indexOf("\r\n\r\n") + 4);
+  }
+
   @Override
   public String toString() {
-    String text = new String(bytes, 0, Math.min(bytes.length, 1_000), UTF_8);
-    return line + " " + text.substring(text.indexOf("\r\n\r\n") + 4);
+    return "%s %.1000s".formatted(line, body());
   }
 }

@@ -153,15 +153,35 @@ final class Contest {
     if (!timing.wants(row)) {
       return;
     }
-    if (engines.size() > 1) {
-      for (Call call : row.calls(CHECKED_REQUESTS, timing.seed())) {
-        peersAnswers.put(call, engines.getLast().ask(0, call));
-        if (!agrees(call)) {
-          break;
-        }
-      }
+    List<Call> checked = row.calls(engines.size() > 1 ? CHECKED_REQUESTS : 0, timing.seed());
+    for (Call call : checked) {
+      peersAnswers.put(call, engines.getLast().ask(0, call));
     }
     timing.requests(row);
+    // Now the caches are warm, as they were while timed. After the kill they are cold.
+    for (Call call : checked) {
+      if (!agrees(call) || !matchesOnPeer(call)) {
+        break;
+      }
+    }
+  }
+
+  /** Where hits tie, each engine may choose its own, so the peer is asked whether ours match. */
+  private boolean matchesOnPeer(Call call) throws IOException {
+    List<JsonNode> ids =
+        gannet.ask(0, call).at("/hits/hits").valueStream().map(hit -> hit.path("_id")).toList();
+    JsonNode query = ids.isEmpty() ? null : Json.parse(call.body()).get("query");
+    if (query == null) {
+      return true;
+    }
+    String path = call.line().replaceAll(".* |_search.*", "") + "_count";
+    String both = Rows.json("{'query':{'bool':{'filter':[%s,{'ids':{'values':%s}}]}}}", query, ids);
+    if (engines.getLast().ask("POST", path, both).path("count").asInt() == ids.size()) {
+      return true;
+    }
+    System.err.println("DIFFERENT: not all of " + ids + " match " + call);
+    differences++;
+    return false;
   }
 
   private void checkAfterKill() throws IOException, InterruptedException {

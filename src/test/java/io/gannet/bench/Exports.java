@@ -3,9 +3,10 @@ package io.gannet.bench;
 import static io.gannet.bench.Rows.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.gannet.common.Json;
 import java.io.IOException;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.HashMap;
+import java.util.Map;
 
 /** The rows that read a whole index again and again. Each request counts for a page. */
 record Exports(Timing timing, Corpus corpus) {
@@ -15,7 +16,7 @@ record Exports(Timing timing, Corpus corpus) {
   void run() throws IOException, InterruptedException {
     String scroll = "scroll, " + corpus.name();
     if (timing.wants(Group.EXPORT + ": " + scroll)) {
-      checkScroll(timing.engines().getFirst());
+      check(scroll());
       timing.alternate(Group.EXPORT, scroll, 1, PAGE, _ -> scroll());
     }
     // These leave no core idle, so preparing a page early gains nothing.
@@ -25,6 +26,7 @@ record Exports(Timing timing, Corpus corpus) {
     }
     String pointInTime = "point in time, " + corpus.name();
     if (timing.wants(Group.EXPORT + ": " + pointInTime)) {
+      check(pointInTime(timing.engines().getFirst()));
       timing.alternate(Group.EXPORT, pointInTime, 1, PAGE, this::pointInTime);
     }
   }
@@ -51,10 +53,12 @@ record Exports(Timing timing, Corpus corpus) {
   private Load.Script pointInTime(Servers servers) throws IOException {
     String path = servers.isGannet() ? "/_pit" : "/_search/point_in_time";
     JsonNode opened = servers.ask("POST", "/" + corpus.name() + path + "?keep_alive=1m", "");
+    // The peer seeks only under _doc, which is as good as _shard_doc in a single shard.
+    String order = servers.isGannet() || servers.size() > 1 ? "_shard_doc" : "_doc";
     String search =
         json(
-            "{'size':%s,'track_total_hits':false,'sort':['_shard_doc'],'pit':{'id':%s,'keep_alive':'1m'}",
-            PAGE, opened.path(servers.isGannet() ? "id" : "pit_id"));
+            "{'size':%s,'track_total_hits':false,'sort':['%s'],'pit':{'id':%s,'keep_alive':'1m'}",
+            PAGE, order, opened.path(servers.isGannet() ? "id" : "pit_id"));
     return (answered, overdue) -> {
       if (overdue) {
         return null;
@@ -71,26 +75,25 @@ record Exports(Timing timing, Corpus corpus) {
     };
   }
 
-  private void checkScroll(Servers gannet) throws IOException {
-    Set<String> ids = new HashSet<>();
+  /** Walks Gannet's index once with the timed requests: each document must come once, whole. */
+  private void check(Load.Script script) throws IOException {
+    Map<String, Integer> sources = new HashMap<>();
     long hits = 0;
-    JsonNode page =
-        gannet.ask(
-            "POST",
-            "/" + corpus.name() + "/_search?scroll=1m",
-            json("{'size':%s,'sort':'_doc','_source':false}", PAGE));
-    while (!page.at("/hits/hits").isEmpty()) {
-      hits += page.at("/hits/hits").size();
-      ids.addAll(page.findValuesAsText("_id"));
-      page =
-          gannet.ask(
-              "POST",
-              "/_search/scroll?scroll=5s",
-              json("{'scroll_id':%s}", page.path("_scroll_id")));
+    try (Connection connection = new Connection(timing.engines().getFirst().port(0))) {
+      JsonNode page = connection.ask(script.next(null, false)).at("/hits/hits");
+      for (;
+          !page.isEmpty();
+          page = connection.ask(script.next(connection, false)).at("/hits/hits")) {
+        hits += page.size();
+        page.forEach(hit -> sources.put(hit.path("_id").asText(), hit.path("_source").hashCode()));
+      }
     }
-    if (hits != corpus.size() || ids.size() != hits) {
-      throw new IOException(
-          "the scroll of " + corpus.name() + " gave " + ids.size() + " ids in " + hits + " hits");
+    for (int line = 0; line < corpus.size(); line++) {
+      Integer expected = Json.parse(corpus.lines().get(line)).hashCode();
+      if (hits != corpus.size() || !expected.equals(sources.get(Corpus.id(line)))) {
+        throw new IOException(
+            "an export of " + corpus.name() + " gave " + hits + " hits, and not line " + line);
+      }
     }
   }
 }

@@ -51,6 +51,12 @@ record Indices(List<Servers> engines) {
     }
   }
 
+  void refresh(String index) throws IOException {
+    for (Servers servers : engines) {
+      servers.ask("POST", "/" + index + "/_refresh", "");
+    }
+  }
+
   void flush() throws IOException {
     for (Servers servers : engines) {
       servers.ask("POST", "/_flush", "");

@@ -3,12 +3,15 @@ package io.gannet.bench;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /** The rows that write: bulks, the load command, single writes and updates. */
 record Writes(Timing timing, Indices indices) {
   private static final int WARMING_DOCUMENTS = 60_000;
   private static final int GENERATED_DOCUMENTS = 300_000;
   private static final int REWRITTEN_DOCUMENTS = 100_000;
+  private static final int CHECKED_IDS = 50_000;
 
   /** A smaller load is too brief to time in parts, so each turn repeats it. */
   private static final int LARGE_LOAD = 500_000;
@@ -68,6 +71,9 @@ record Writes(Timing timing, Indices indices) {
     for (Row row : wanted) {
       timing.lasting(1).requests(row);
     }
+    indices.refresh("written");
+    List<String> firstIds = IntStream.range(0, CHECKED_IDS).mapToObj(Corpus::id).toList();
+    indices.requireCount("written", Map.of("ids", Map.of("values", firstIds)), firstIds.size());
     indices.delete("written");
   }
 

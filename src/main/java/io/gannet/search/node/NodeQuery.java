@@ -206,7 +206,7 @@ final class NodeQuery {
     List<BytesRef> json = null;
     if (fetch != Fetch.LATER) {
       long start = task.clock().nanos();
-      json = from.shard.fetch(best);
+      json = from.shard.fetch(best, node);
       from.slot.fetchNanos += task.clock().nanos() - start;
     }
     if (json == null && request.job().kind() == SearchJob.Kind.LIVE) {

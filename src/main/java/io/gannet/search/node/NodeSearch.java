@@ -120,7 +120,7 @@ public final class NodeSearch implements SpareCores {
         task.check();
         try (OpenShard shard = open(job, source, winners.target(), ShardRequest.NO_BUDGET, task)) {
           long start = task.clock().nanos();
-          List<BytesRef> json = shard.fetch(winners.hits());
+          List<BytesRef> json = shard.fetch(winners.hits(), this);
           fetched.add(new Fetched(winners.position(), json, task.clock().nanos() - start));
         } catch (IOException | RuntimeException failure) {
           failures.add(failure(winners.target(), explain(winners.target(), failure)));

@@ -15,6 +15,7 @@ import io.gannet.shard.execution.SpareCores;
 import io.gannet.shard.execution.Statistics;
 import io.gannet.shard.execution.TopHits;
 import io.gannet.shard.fetch.FetchPhase;
+import io.gannet.shard.fetch.SharedFetch;
 import io.gannet.shard.store.ShardReader;
 import io.gannet.shard.suggest.Suggest;
 import io.gannet.shard.suggest.Suggestions;
@@ -109,8 +110,8 @@ final class OpenShard implements AutoCloseable {
     return suggest == null ? null : suggest.run(searcher, source.fetch());
   }
 
-  List<BytesRef> fetch(TopHits hits) throws IOException {
-    return FetchPhase.run(searcher, source.fetch(), hits);
+  List<BytesRef> fetch(TopHits hits, SpareCores cores) throws IOException {
+    return SharedFetch.run(searcher, source.fetch(), hits, cores);
   }
 
   @Override

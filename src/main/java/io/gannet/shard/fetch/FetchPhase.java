@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.ReaderUtil;
 import org.apache.lucene.util.BytesRef;
 
 /** Renders hits as finished JSON. Documents are read in index order, whatever their ranks. */
@@ -30,6 +31,9 @@ public final class FetchPhase {
   private final DocumentLoader loader;
   private final List<FetchSubPhase.Step> steps;
   private final BytesRef indexMember;
+
+  /** A guess, until some hits have been seen. */
+  private long bytesPerHit = 640;
 
   FetchPhase(ShardSearcher shard, FetchSpec spec, ShardSort sort) throws IOException {
     this.shard = shard;
@@ -57,45 +61,38 @@ public final class FetchPhase {
     return options -> new BucketHits(shard, options);
   }
 
+  boolean hasSteps() {
+    return !steps.isEmpty();
+  }
+
   List<BytesRef> render(TopHits hits) throws IOException {
-    if (hits.size() == 0) {
-      return List.of();
-    }
-    List<LeafReaderContext> leaves = shard.getLeafContexts();
     BytesRef[] rendered = new BytesRef[hits.size()];
-    JsonOut out = new JsonOut(Math.min(CHARGE_STEP, 640 * hits.size()));
-    int[] ranks = hits.ranksByDoc();
-    LeafReaderContext leaf = leaves.getFirst();
-    int firstInBuffer = 0;
-    int leafEnd = leaf.reader().maxDoc();
-    for (int i = 0; i < ranks.length; i++) {
-      if (out.length() > CHARGE_STEP - 4096) {
-        // A new buffer, since growing this one would copy all the hits so far.
-        shard.task().charge(out.length(), "fetched hits");
-        out =
-            new JsonOut(
-                (int)
-                    Math.min(
-                        CHARGE_STEP,
-                        (out.length() / (i - firstInBuffer) + 32L) * (ranks.length - i)));
-        firstInBuffer = i;
-      }
-      if (i % 64 == 63 || !steps.isEmpty()) {
-        shard.task().check();
-      }
-      while (hits.docs()[ranks[i]] >= leafEnd) {
-        leaf = leaves.get(leaf.ord + 1);
-        leafEnd = leaf.docBase + leaf.reader().maxDoc();
-      }
-      int start = out.length();
-      write(out, hits, ranks[i], leaf);
-      BytesRef hit = out.finish();
-      hit.offset = start;
-      hit.length -= start;
-      rendered[ranks[i]] = hit;
-    }
-    shard.task().charge(out.length(), "fetched hits");
+    render(hits, hits.ranksByDoc(), 0, rendered.length, rendered);
     return Arrays.asList(rendered);
+  }
+
+  /** Renders a stretch of the ranks, which are in index order, each into its place. */
+  void render(TopHits hits, int[] ranks, int from, int to, BytesRef[] rendered) throws IOException {
+    List<LeafReaderContext> leaves = shard.getLeafContexts();
+    // One buffer after another, since growing one would copy all the hits so far.
+    for (int next = from; next < to; ) {
+      int first = next;
+      JsonOut out = new JsonOut((int) Math.min(CHARGE_STEP, bytesPerHit * (to - first)));
+      for (; next < to && out.length() <= CHARGE_STEP - 4096; next++) {
+        if (next % 64 == 63 || !steps.isEmpty()) {
+          shard.task().check();
+        }
+        int start = out.length();
+        int doc = hits.docs()[ranks[next]];
+        write(out, hits, ranks[next], leaves.get(ReaderUtil.subIndex(doc, leaves)));
+        BytesRef hit = out.finish();
+        hit.offset = start;
+        hit.length -= start;
+        rendered[ranks[next]] = hit;
+      }
+      shard.task().charge(out.length(), "fetched hits");
+      bytesPerHit = out.length() * 5L / 4 / (next - first);
+    }
   }
 
   private void write(JsonOut out, TopHits hits, int rank, LeafReaderContext leaf)
