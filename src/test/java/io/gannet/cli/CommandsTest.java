@@ -1,6 +1,7 @@
 package io.gannet.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,17 +18,18 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class CommandsTest {
@@ -343,33 +345,80 @@ class CommandsTest {
 
   @Test
   void onlyWhatTheServerHadNoRoomForIsSentAgain() throws IOException {
-    Iterator<String> answers =
-        List.of(
-                "",
-                "{\"errors\":true,\"items\":[{\"index\":{\"status\":201}},{\"index\":{\"status\":429}}]}",
-                "{\"errors\":false}")
-            .iterator();
-    List<Long> bulkLines = new CopyOnWriteArrayList<>();
-    HttpServer busy =
+    List<String> bulks = new CopyOnWriteArrayList<>();
+    List<String> answers = List.of("429 ", items(201, 429), "200 {'errors':false}");
+    assertThat(loadInto(answers, bulks, "{\"n\":1}\n{\"n\":2}\n").output())
+        .contains("Loaded 2 documents");
+    assertThat(bulks).extracting(bulk -> bulk.lines().count()).containsExactly(4L, 4L, 2L);
+  }
+
+  @Test
+  void aRowIsNotSentAgainOverALaterOneWithItsId() throws IOException {
+    List<String> bulks = new CopyOnWriteArrayList<>();
+    List<String> answers = List.of(items(429, 201, 429, 503), items(200));
+    Run run = loadInto(answers, bulks, "k,n\na,1\na,2\na,3\na,4\n", "--id=k");
+    assertThat(run.output()).contains("Loaded 3 documents", "line 5", "may have been stored");
+    assertThat(bulks.getLast()).hasLineCount(2).contains("\"n\":3");
+  }
+
+  @Test
+  void aBulkWithoutAnAnswerIsNeverSentAgain() throws IOException {
+    List<String> bulks = new CopyOnWriteArrayList<>();
+    Run run = loadInto(List.of(items(201, 400, 429)), bulks, "{\"n\":1}\n".repeat(3));
+    assertThat(run.exit()).isEqualTo(1);
+    assertThat(run.output()).contains("Stopped after 1 documents", "1 rejected", "no answer");
+    assertThat(bulks).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"401,sign in with --user", "307,redirects to /elsewhere"})
+  void aRefusalOfTheCallerSaysWhatToDo(int status, String advice) throws IOException {
+    List<String> bulks = new CopyOnWriteArrayList<>();
+    Run run = loadInto(List.of(status + " {}"), bulks, "{\"n\":1}\n");
+    assertThat(run.exit()).isEqualTo(1);
+    assertThat(run.output()).contains(advice);
+    assertThat(bulks).hasSize(1);
+  }
+
+  private static String items(int... statuses) {
+    return IntStream.of(statuses)
+        .mapToObj(status -> "{'index':{'status':" + status + "}}")
+        .collect(joining(",", "200 {'errors':true,'items':[", "]}"));
+  }
+
+  /** Its server gives the bulks these answers, each a status and a body, and then hangs up. */
+  private static Run loadInto(
+      List<String> answers, List<String> bulks, String text, String... options) throws IOException {
+    HttpServer server =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    busy.createContext(
+    server.createContext(
         "/",
         exchange -> {
-          boolean bulk = exchange.getRequestURI().getPath().endsWith("_bulk");
-          String answer = bulk ? answers.next() : "{}";
-          if (bulk) {
-            bulkLines.add(
-                new String(exchange.getRequestBody().readAllBytes(), UTF_8).lines().count());
+          try (exchange) {
+            String answer = "200 {}";
+            String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
+            if (exchange.getRequestURI().getPath().endsWith("_bulk")) {
+              bulks.add(body);
+              if (bulks.size() > answers.size()) {
+                return;
+              }
+              answer = answers.get(bulks.size() - 1);
+            }
+            exchange.getResponseHeaders().add("Location", "/elsewhere");
+            exchange.sendResponseHeaders(Integer.parseInt(answer.substring(0, 3)), 0);
+            exchange
+                .getResponseBody()
+                .write(answer.substring(4).replace('\'', '"').getBytes(UTF_8));
           }
-          exchange.sendResponseHeaders(answer.isEmpty() ? 429 : 200, 0);
-          exchange.getResponseBody().write(answer.getBytes(UTF_8));
-          exchange.close();
         });
-    busy.start();
-    Run run = load("{\"n\":1}\n{\"n\":2}\n", "--url", "127.0.0.1:" + busy.getAddress().getPort());
-    busy.stop(0);
-    assertThat(run.output()).contains("Loaded 2 documents");
-    assertThat(bulkLines).containsExactly(4L, 4L, 2L);
+    server.start();
+    try {
+      List<String> all = new ArrayList<>(List.of(options));
+      all.addAll(List.of("--url", "127.0.0.1:" + server.getAddress().getPort()));
+      return load(text, all.toArray(String[]::new));
+    } finally {
+      server.stop(0);
+    }
   }
 
   private static Run load(String text, String... options) throws IOException {

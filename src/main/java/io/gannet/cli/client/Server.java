@@ -128,6 +128,12 @@ public final class Server {
       }
     }
     int status = http.getResponseCode();
+    if (status / 100 == 3) {
+      // Following it would hand the credentials to whoever it names.
+      throw new CommandFailure(
+          "the server redirects to %s; name the right address with --url"
+              .formatted(TextTable.printable(String.valueOf(http.getHeaderField("Location")))));
+    }
     try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
       if (in == null || http.getContentLength() < 0) {
         return new Answer(status, in == null ? new BytesRef() : new BytesRef(in.readAllBytes()));

@@ -79,23 +79,25 @@ public final class BulkSender implements Consumer<Row> {
     lane.rows.add(row);
     lane.bytes += row.source().length;
     if (lane.rows.size() == BULK_ROWS || lane.bytes >= BULK_BYTES) {
-      flush(lane);
+      // One bulk waits behind the one under way, so that the server never waits for the file.
+      lane.earlier.join();
+      enqueue(lane);
     }
   }
 
-  /** Returns once every row is stored or rejected. */
+  /** Returns once every row is stored or rejected. A failure, too, waits for all the lanes. */
   public void finish() {
-    lanes.forEach(this::flush);
-    lanes.forEach(lane -> lane.latest.join());
+    lanes.forEach(this::enqueue);
+    CompletableFuture.allOf(
+            lanes.stream().map(lane -> lane.latest).toArray(CompletableFuture<?>[]::new))
+        .join();
   }
 
   public long loaded() {
     return loaded.get();
   }
 
-  /** A bulk waits behind the one under way, so that the server never waits for the file. */
-  private void flush(Lane lane) {
-    lane.earlier.join();
+  private void enqueue(Lane lane) {
     List<Row> rows = lane.rows;
     lane.rows = new ArrayList<>();
     lane.bytes = 0;
@@ -150,14 +152,23 @@ public final class BulkSender implements Consumer<Row> {
       if (status == 429) {
         again.add(rows.get(i));
       } else if (status / 100 == 2) {
-        loaded.incrementAndGet();
+        // Sent again, an earlier row with this id would replace it.
+        Row stored = rows.get(i);
+        int waiting = again.size();
+        if (stored.id() != null) {
+          again.removeIf(stored::hasSameId);
+        }
+        loaded.addAndGet(1 + waiting - again.size());
       } else if (FATAL.contains(item.at("/error/type").asText())) {
         throw new CommandFailure(
             "the server answered " + status + ": " + item.at("/error/reason").asText());
       } else {
         String cause = item.at("/error/caused_by/reason").asText();
         rejected.accept(
-            rows.get(i), item.at("/error/reason").asText() + (cause.isEmpty() ? "" : ": " + cause));
+            rows.get(i),
+            item.at("/error/reason").asText()
+                + (cause.isEmpty() ? "" : ": " + cause)
+                + (status / 100 == 5 ? " (it may have been stored all the same)" : ""));
       }
     }
     return again;

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletionException;
 import org.apache.lucene.util.IORunnable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -84,18 +85,33 @@ public final class Load extends ClientCommand {
           send(source.getKey(), source.getValue(), sender);
         }
       } finally {
-        sender.finish();
-        out()
-            .printf(
-                "Loaded %,d documents into %s in %.1f s.%n",
-                sender.loaded(), index, (System.nanoTime() - start) / 1e9);
+        finish(sender, rejects, start);
       }
       // Without the privilege for this, the next periodic refresh shows them.
       server.call("POST", Server.segment(index) + "/_refresh", null);
+      return rejects.isEmpty() ? 0 : INCOMPLETE;
+    }
+  }
+
+  /** Says what was stored, however the load ends. */
+  private void finish(BulkSender sender, Rejects rejects, long startNanos) {
+    try {
+      sender.finish();
+      out()
+          .printf(
+              "Loaded %,d documents into %s in %.1f s.%n",
+              sender.loaded(), index, (System.nanoTime() - startNanos) / 1e9);
+    } catch (CompletionException stopped) {
+      err()
+          .printf(
+              "Stopped after %,d documents; some more may have been stored. Rows without an id are"
+                  + " stored twice if you load them again.%n",
+              sender.loaded());
+      throw stopped;
+    } finally {
       if (!rejects.isEmpty()) {
         err().println(TextTable.printable(rejects.summary()));
       }
-      return rejects.isEmpty() ? 0 : INCOMPLETE;
     }
   }
 

@@ -1,5 +1,6 @@
 package io.gannet.cli.load;
 
+import java.util.Objects;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
@@ -18,5 +19,9 @@ public record Row(
     @Nullable String problem) {
   static Row rejected(Input input, long line, BytesRef text, String problem) {
     return new Row(input.name(), line, null, null, text, problem);
+  }
+
+  boolean hasSameId(Row other) {
+    return Objects.equals(id, other.id) && Objects.equals(routing, other.routing);
   }
 }
