@@ -18,6 +18,9 @@ import org.apache.lucene.util.BytesRef;
 public record Presentation(boolean pretty, List<String> filterPaths) {
   public static final Presentation PLAIN = new Presentation(false, List.of());
 
+  /** Past this, an answer goes on unindented: deep JSON would swell a thousandfold. */
+  private static final int MOST_INDENTED_BYTES = 16 << 20;
+
   public static Presentation of(Options parameters) {
     return new Presentation(parameters.bool("pretty", false), parameters.commaList("filter_path"));
   }
@@ -50,7 +53,15 @@ public record Presentation(boolean pretty, List<String> filterPaths) {
   private JsonGenerator generator(ByteArrayOutputStream bytes) throws IOException {
     JsonGenerator out = Json.FACTORY.createGenerator(bytes);
     if (pretty) {
-      DefaultIndenter lines = new DefaultIndenter("  ", "\n");
+      DefaultIndenter lines =
+          new DefaultIndenter("  ", "\n") {
+            @Override
+            public void writeIndentation(JsonGenerator into, int level) throws IOException {
+              if (bytes.size() < MOST_INDENTED_BYTES) {
+                super.writeIndentation(into, level);
+              }
+            }
+          };
       out.setPrettyPrinter(
           new DefaultPrettyPrinter().withObjectIndenter(lines).withArrayIndenter(lines));
     }

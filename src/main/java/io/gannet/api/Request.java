@@ -34,7 +34,7 @@ public record Request(Options parameters, BytesRef body, Task task) {
   /** The parsed body, or a missing node if there is none. */
   public JsonNode json() {
     task.chargeTree(body);
-    return body.length == 0 ? Json.NODES.missingNode() : Json.parse(body);
+    return body.length == 0 ? Json.NODES.missingNode() : Json.parseRequest(body);
   }
 
   /** The expressions in {@code {index}}; empty if the path has none. */

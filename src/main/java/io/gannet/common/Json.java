@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
@@ -26,7 +27,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Strict JSON reading and writing. It needs no {@code ObjectMapper}, which is slow to start. */
 public final class Json {
-  public static final int MAX_DEPTH = 500;
+  /** Of a request or a document. */
+  public static final int MAX_DEPTH = 1_000;
+
+  /** Leaves room for the answer or the file that holds one. */
+  private static final int MAX_WRAPPED_DEPTH = MAX_DEPTH + 100;
+
+  static {
+    // The only way to reach the writer behind JsonNode.toString.
+    StreamWriteConstraints.overrideDefaultStreamWriteConstraints(
+        StreamWriteConstraints.builder().maxNestingDepth(MAX_WRAPPED_DEPTH).build());
+  }
+
   public static final JsonNodeFactory NODES = JsonNodeFactory.instance;
   public static final JsonFactory FACTORY =
       JsonFactory.builder()
@@ -37,14 +49,19 @@ public final class Json {
           .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
           .disable(JsonFactory.Feature.CHARSET_DETECTION)
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxNestingDepth(MAX_DEPTH)
-                  .maxStringLength(Integer.MAX_VALUE)
-                  .build())
+          .streamReadConstraints(nestedAtMost(MAX_WRAPPED_DEPTH))
           .build();
+  private static final JsonFactory REQUESTS =
+      FACTORY.rebuild().streamReadConstraints(nestedAtMost(MAX_DEPTH)).build();
 
   private Json() {}
+
+  private static StreamReadConstraints nestedAtMost(int depth) {
+    return StreamReadConstraints.builder()
+        .maxNestingDepth(depth)
+        .maxStringLength(Integer.MAX_VALUE)
+        .build();
+  }
 
   public static ObjectNode object() {
     return NODES.objectNode();
@@ -63,17 +80,26 @@ public final class Json {
     return parse(bytes, Json::read);
   }
 
+  /** The same, within {@link #MAX_DEPTH}. */
+  public static JsonNode parseRequest(BytesRef bytes) {
+    return parse(REQUESTS, bytes, Json::read);
+  }
+
   /** Turns the value at a parser's current token into a tree. */
   public interface Reader {
     JsonNode read(JsonParser parser) throws IOException;
   }
 
   public static JsonNode parse(BytesRef bytes, Reader reader) {
+    return parse(FACTORY, bytes, reader);
+  }
+
+  private static JsonNode parse(JsonFactory factory, BytesRef bytes, Reader reader) {
     int overlong = JsonBytes.firstOverlong(bytes);
     if (overlong >= 0) {
       throw malformed(new IOException("Invalid UTF-8 sequence at byte [" + overlong + "]"));
     }
-    try (JsonParser parser = FACTORY.createParser(bytes.bytes, bytes.offset, bytes.length)) {
+    try (JsonParser parser = factory.createParser(bytes.bytes, bytes.offset, bytes.length)) {
       JsonNode value = parser.nextToken() == null ? NODES.missingNode() : reader.read(parser);
       if (parser.nextToken() != null) {
         throw new JsonParseException(parser, "Unexpected content after the end of the JSON value");

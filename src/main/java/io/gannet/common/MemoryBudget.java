@@ -40,8 +40,13 @@ public final class MemoryBudget {
 
   /** Charges the bytes, or throws a 429 that names their purpose. */
   public void charge(long bytes, String purpose) {
+    charge(bytes, 0, purpose);
+  }
+
+  /** The same for work that holds some already, which counts towards whether it can ever fit. */
+  public void charge(long bytes, long held, String purpose) {
     if (!tryCharge(bytes) && !(reclaim(bytes, limit) && tryCharge(bytes))) {
-      throw refusal(bytes, purpose, limit);
+      throw refusal(bytes, held, purpose, limit);
     }
   }
 
@@ -52,7 +57,7 @@ public final class MemoryBudget {
   public void admit(long bytes, String purpose) {
     long ceiling = ceiling();
     if (bytes > ceiling - used() && !reclaim(bytes, ceiling)) {
-      throw refusal(bytes, purpose, ceiling);
+      throw refusal(bytes, 0, purpose, ceiling);
     }
   }
 
@@ -79,7 +84,8 @@ public final class MemoryBudget {
     return bytes <= ceiling - used();
   }
 
-  private GannetException refusal(long bytes, String purpose, long ceiling) {
+  private GannetException refusal(long bytes, long held, String purpose, long ceiling) {
+    boolean never = bytes > ceiling - held;
     return new GannetException(
             429,
             "circuit_breaking_exception",
@@ -91,10 +97,11 @@ public final class MemoryBudget {
                 + Units.formatBytes(used())
                 + " is in use of the "
                 + Units.formatBytes(ceiling)
-                + " that the memory budget allows")
+                + " that the memory budget allows"
+                + (never ? "; this request alone can never fit, so ask for less" : ""))
         .with("bytes_wanted", bytes)
         .with("bytes_limit", ceiling)
-        .with("durability", bytes > ceiling ? "PERMANENT" : "TRANSIENT");
+        .with("durability", never ? "PERMANENT" : "TRANSIENT");
   }
 
   /** Charges the bytes only if they are free. For caches, which never evict for each other. */

@@ -19,9 +19,12 @@ public final class Pool implements Executor, AutoCloseable {
   private final AtomicLong rejected = new AtomicLong();
   private final ThreadPoolExecutor threads;
 
+  /** Room to walk the deepest JSON by recursion. Only the pages that are touched cost memory. */
+  private static final int STACK_BYTES = 4 << 20;
+
   private final class Worker extends Thread {
     Worker(Runnable work, String threadName) {
-      super(work, threadName);
+      super(null, work, threadName, STACK_BYTES);
       setDaemon(true);
     }
 

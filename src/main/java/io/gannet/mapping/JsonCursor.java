@@ -11,9 +11,6 @@ import org.jspecify.annotations.Nullable;
  * with no repeated key, because the source is later sent to clients as it is.
  */
 final class JsonCursor {
-  /** Leaves room for the response that will hold the document. */
-  private static final int MAX_DEPTH = Json.MAX_DEPTH - 100;
-
   /** The key that {@link #nextKey} last read, and its hash. */
   final Scalar key = new Scalar();
 
@@ -177,8 +174,9 @@ final class JsonCursor {
   }
 
   private void enter() {
-    if (++depth > MAX_DEPTH) {
-      throw malformed(at, "Document nesting depth exceeds the maximum allowed (" + MAX_DEPTH + ")");
+    if (++depth > Json.MAX_DEPTH) {
+      throw malformed(
+          at, "Document nesting depth exceeds the maximum allowed (" + Json.MAX_DEPTH + ")");
     }
     at++;
   }

@@ -43,8 +43,10 @@ public final class CursorHolder {
   /** How long pins wait for their cursor to be opened, and the least that a page is given. */
   private static final Duration PROVISIONAL = Duration.ofSeconds(30);
 
+  private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
+
   /** Pins the newest checkpoint of each shard, beside those that earlier calls pinned. */
-  record Pin(String id, List<ShardTarget> shards) {}
+  record Pin(String id, boolean scroll, List<ShardTarget> shards) {}
 
   record Pinned(Map<Integer, CheckpointId> checkpoints, List<ShardFailure> failures)
       implements Phase.Reply {}
@@ -104,6 +106,11 @@ public final class CursorHolder {
       this.keepAlive = keepAlive;
     }
 
+    /** Several times what a cursor takes, so that all of them stay a small part of the heap. */
+    long heapShare() {
+      return (32 + 4L * cursor.shards().size()) << 10;
+    }
+
     Duration timeForAPage() {
       return keepAlive.compareTo(PROVISIONAL) > 0 ? keepAlive : PROVISIONAL;
     }
@@ -148,7 +155,7 @@ public final class CursorHolder {
   }
 
   private Pinned pin(Pin pin, Task task) {
-    checkRoom();
+    checkRoom(pin.scroll);
     Pinned pinned = new Pinned(new HashMap<>(), new ArrayList<>());
     for (ShardTarget target : pin.shards) {
       task.check();
@@ -163,9 +170,21 @@ public final class CursorHolder {
   }
 
   /** Counts the live cursors themselves, so there is no counter that could drift. */
-  private void checkRoom() {
+  private void checkRoom(boolean scroll) {
+    List<Entry> alike = holds.allAttached(Entry.class);
+    alike.removeIf(entry -> (entry.cursor.scroll() != null) != scroll);
+    if (scroll) {
+      checkScrolls(alike.size());
+    } else if (alike.stream().mapToLong(Entry::heapShare).sum() >= HEAP_BYTES) {
+      throw GannetException.rejected(
+          "this node holds [%d] open points in time, the most that its heap allows; close some"
+              .formatted(alike.size()));
+    }
+  }
+
+  private void checkScrolls(int open) {
     int most = cluster.state().settings().get(ClusterSettings.MAX_OPEN_SCROLLS);
-    if (holds.allAttached(Entry.class).size() >= most) {
+    if (open >= most) {
       throw new GannetException(
           429,
           "too_many_scroll_contexts_exception",
@@ -177,7 +196,7 @@ public final class CursorHolder {
   private Known open(Open open) {
     Cursor cursor = open.cursor;
     if (cursor.shards().isEmpty()) {
-      checkRoom();
+      checkRoom(cursor.scroll() != null);
     }
     Map<ShardId, CheckpointId> kept = new HashMap<>();
     for (ShardTarget target : cursor.shards()) {

@@ -100,8 +100,8 @@ public final class Cursors {
       long timeoutMillis,
       Task task) {
     String id = RandomIds.next();
-    Pinning pinning = new Pinning(id, plan, names(plan, task), transport, task);
-    return Futures.attempt(() -> pinning.run(partial, scroll, new TimeLimit(timeoutMillis, task)))
+    Pinning pinning = new Pinning(id, plan, scroll, names(plan, task), transport, task);
+    return Futures.attempt(() -> pinning.run(partial, new TimeLimit(timeoutMillis, task)))
         .thenCompose(cursor -> tellHolders(cursor, keepAlive))
         .whenComplete(
             (cursor, _) -> {

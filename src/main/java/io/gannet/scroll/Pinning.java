@@ -44,6 +44,7 @@ final class Pinning implements Phase<ShardTarget, Pinned> {
 
   private final String id;
   private final Plan plan;
+  private final Cursor.@Nullable Scroll scroll;
   private final Set<String> names;
   private final Transport transport;
   private final Task task;
@@ -66,9 +67,16 @@ final class Pinning implements Phase<ShardTarget, Pinned> {
 
   private record Agreement(CheckpointId checkpoint, List<String> holders) {}
 
-  Pinning(String id, Plan plan, Set<String> names, Transport transport, Task task) {
+  Pinning(
+      String id,
+      Plan plan,
+      Cursor.@Nullable Scroll scroll,
+      Set<String> names,
+      Transport transport,
+      Task task) {
     this.id = id;
     this.plan = plan;
+    this.scroll = scroll;
     this.names = names;
     this.transport = transport;
     this.task = task;
@@ -79,8 +87,7 @@ final class Pinning implements Phase<ShardTarget, Pinned> {
     return asked;
   }
 
-  CompletableFuture<Cursor> run(
-      boolean allowPartial, Cursor.@Nullable Scroll scroll, TimeLimit limit) {
+  CompletableFuture<Cursor> run(boolean allowPartial, TimeLimit limit) {
     return FanOut.run(this, plan.shards(), plan.copies(), limit.forPreparing(), task)
         .thenCompose(
             missing -> {
@@ -90,8 +97,7 @@ final class Pinning implements Phase<ShardTarget, Pinned> {
               Duration left = Objects.requireNonNullElse(limit.forPreparing(), PATIENCE);
               long deadlineNanos =
                   task.clock().nanos() + Math.min(left.toNanos(), PATIENCE.toNanos());
-              return pinSecondCopies(pinned, deadlineNanos)
-                  .thenApply(_ -> cursor(pinned, missing, scroll));
+              return pinSecondCopies(pinned, deadlineNanos).thenApply(_ -> cursor(pinned, missing));
             });
   }
 
@@ -124,7 +130,7 @@ final class Pinning implements Phase<ShardTarget, Pinned> {
   @Override
   public CompletableFuture<Pinned> call(String nodeId, List<ShardTarget> shards, Task call) {
     asked.add(nodeId);
-    return transport.call(nodeId, CursorHolder.PIN, new Pin(id, shards), call);
+    return transport.call(nodeId, CursorHolder.PIN, new Pin(id, scroll != null, shards), call);
   }
 
   @Override
@@ -165,8 +171,7 @@ final class Pinning implements Phase<ShardTarget, Pinned> {
     return new Agreement(own.last(), List.of(first));
   }
 
-  private Cursor cursor(
-      List<ShardTarget> pinned, List<ShardFailure> missing, Cursor.@Nullable Scroll scroll) {
+  private Cursor cursor(List<ShardTarget> pinned, List<ShardFailure> missing) {
     List<ShardTarget> shards = new ArrayList<>();
     Map<ShardId, List<String>> holders = new HashMap<>();
     for (ShardTarget target : pinned) {

@@ -146,7 +146,7 @@ public final class Task implements AutoCloseable {
       // Work that outlived its request must stop, since nobody would release this.
       throw new GannetException(400, CANCELLED, "task cancelled [the request has ended]");
     }
-    budget().charge(bytes, purpose);
+    budget().charge(bytes, charged, purpose);
     charged += bytes;
   }
 

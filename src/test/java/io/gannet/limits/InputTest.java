@@ -10,6 +10,7 @@ import io.gannet.testing.Reply;
 import io.gannet.testing.TestCluster;
 import io.gannet.testing.TestNode;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -84,12 +85,58 @@ class InputTest {
 
   @Test
   void aQueryNested5000DeepIsRefused() {
-    refused(search(nested(5000)), "nesting depth", "500");
+    refused(search(nested(5000)), "nesting depth", "1000");
     refused(search(nested(31)), "nested", "30");
     search(nested(29)).ok();
-    String brackets = "(".repeat(5000) + "a" + ")".repeat(5000);
+    String groups = "(a ".repeat(200) + ")".repeat(200);
+    refused(search("{'query_string':{'default_field':'s','query':'" + groups + "'}}"), "100");
+    String brackets = "(".repeat(200_000) + "a" + ")".repeat(200_000);
     refused(search("{'query_string':{'query':'" + brackets + "'}}"), "100");
-    refused(search("{'script':{'script':'" + brackets + "'}}"), "nested");
+    String script = "(".repeat(5000) + "a" + ")".repeat(5000);
+    refused(search("{'script':{'script':'" + script + "'}}"), "nested");
+  }
+
+  @Test
+  void theDeepestDocumentCanBeStoredChangedAndRead() {
+    node.put(
+            "/abyss",
+            "{'mappings':{'dynamic':false,'properties':{'f':{'type':'flattened','depth_limit':2000},'n':{'type':'long'}}}}"
+                .replace('\'', '"'))
+        .ok();
+    limit(1000, n -> post("/abyss/_doc/1", "{'o':" + objects(n - 1) + "}"), "1000");
+    limit(1000, n -> post("/abyss/_doc/2", "{'f':" + objects(n - 1) + "}"), "1000");
+    limit(1000, n -> post("/abyss/_doc/3", "{'n':" + arrays(n - 1, "1") + "}"), "1000");
+    limit(1000, n -> post("/abyss/_mapping", "{'_meta':" + objects(n - 1) + "}"), "1000");
+    post("/abyss/_update/1?refresh", "{'doc':{'n':2,'o':" + objects(998) + "}}").ok();
+    node.get("/_cluster/state?pretty").ok();
+    for (String options :
+        List.of(
+            "'size':3",
+            "'_source':{'excludes':['*.b']},'fields':['*',{'field':'o.*','include_unmapped':true}]",
+            "'query':{'term':{'f':'1'}},'highlight':{'fields':{'*':{}}}",
+            "'aggs':{'t':{'top_hits':{}}}")) {
+      for (String shown : List.of("", "?pretty&filter_path=**._source")) {
+        assertThat(post("/abyss/_search" + shown, "{" + options + "}").ok().findValues("_source"))
+            .isNotEmpty();
+      }
+    }
+    for (String deep : List.of(objects(997), arrays(997, "1"), arrays(1097, "1"))) {
+      for (String body : List.of("{'size':%s}", "{'sort':%s}", "{'query':{'term':{'n':%s}}}")) {
+        refused(post("/abyss/_search", body.formatted(deep)), "error");
+        assertThat(post("/abyss/_msearch", "{}\n" + body.formatted(deep)).text())
+            .contains("\"status\":400");
+      }
+    }
+    String properties = "{'properties':{'a':".repeat(499) + "{}" + "}}".repeat(499);
+    refused(post("/abyss/_mapping", properties), "depth");
+  }
+
+  @Test
+  void indentingADeepDocumentDoesNotFillTheHeap() {
+    post("/in-depth/_doc/1", "{'n':" + arrays(999, "1,".repeat(100_000) + "1") + "}").ok();
+    Reply pretty = node.get("/in-depth/_source/1?pretty");
+    assertThat(pretty.text().length()).isLessThan(20 << 20);
+    assertThat(pretty.ok().equals(node.get("/in-depth/_source/1").ok())).isTrue();
   }
 
   @Test
@@ -159,6 +206,14 @@ class InputTest {
 
   private static String list(int count, IntFunction<String> item) {
     return IntStream.range(0, count).mapToObj(item).collect(joining(","));
+  }
+
+  private static String objects(int depth) {
+    return "{'a':".repeat(depth) + "1" + "}".repeat(depth);
+  }
+
+  private static String arrays(int depth, String values) {
+    return "[".repeat(depth) + values + "]".repeat(depth);
   }
 
   private static String nested(int depth) {

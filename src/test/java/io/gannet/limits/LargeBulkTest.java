@@ -55,6 +55,18 @@ class LargeBulkTest {
   }
 
   @Test
+  void aSearchWhoseHitsCouldNeverFitIsToldSo() {
+    node.post("/swelling/_bulk?refresh", "{\"index\":{}}\n{}\n".repeat(5_000)).ok();
+    String search =
+        "{'size':%s,'script_fields':{'s':{'script':{'source':'params.s','params':{'s':'%s'}}}}}"
+            .replace('\'', '"');
+    Reply refused = node.post("/swelling/_search", search.formatted(5_000, PADDING.repeat(10)));
+    assertThat(refused.status()).isEqualTo(429);
+    assertThat(refused.text()).contains("[fetched hits]", "PERMANENT", "can never fit");
+    node.post("/swelling/_search", search.formatted(5, PADDING)).ok();
+  }
+
+  @Test
   void aBulkWhoseAnswerCouldNeverFitIsNotToldToRetry() {
     Reply refused = node.post("/many/_bulk", "{\"index\":{}}\n{}\n".repeat(600_000));
     assertThat(refused.error(413, "content_too_long_exception")).contains("[bulk and its answer]");

@@ -334,10 +334,17 @@ class CursorTest {
     node.put("/_cluster/settings", json(limit, 2)).ok();
     String local =
         "/logs/_search?scroll=1m&allow_partial_search_results=true&preference=_only_local";
+    List<String> points = new ArrayList<>(List.of(openPointInTime()));
     node.get(local).ok();
     node.get(local).ok();
     assertThat(node.get(local).text()).contains("too_many_scroll_contexts_exception");
+    points.addAll(List.of(openPointInTime(), openPointInTime()));
     node.put("/_cluster/settings", json(limit, "null")).ok();
+    points.forEach(id -> node.call("DELETE", "/_pit", json("{'id':'%s'}", id)).ok());
+  }
+
+  private static String openPointInTime() {
+    return node.post("/logs/_pit?keep_alive=1m").ok().path("id").asText();
   }
 
   @Test

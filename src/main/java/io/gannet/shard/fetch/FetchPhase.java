@@ -2,6 +2,7 @@ package io.gannet.shard.fetch;
 
 import io.gannet.aggregation.core.HitLoader;
 import io.gannet.common.JsonOut;
+import io.gannet.common.MemoryBudget;
 import io.gannet.shard.execution.Collapse;
 import io.gannet.shard.execution.NestedObject;
 import io.gannet.shard.execution.ShardSearcher;
@@ -78,7 +79,8 @@ public final class FetchPhase {
     for (int next = from; next < to; ) {
       int first = next;
       JsonOut out = new JsonOut((int) Math.min(CHARGE_STEP, bytesPerHit * (to - first)));
-      for (; next < to && out.length() <= CHARGE_STEP - 4096; next++) {
+      long nearlyFull = Math.max(0, CHARGE_STEP - Math.max(4096, bytesPerHit));
+      for (; next < to && out.length() <= nearlyFull; next++) {
         if (next % 64 == 63 || !steps.isEmpty()) {
           shard.task().check();
         }
@@ -90,7 +92,7 @@ public final class FetchPhase {
         hit.length -= start;
         rendered[ranks[next]] = hit;
       }
-      shard.task().charge(out.length(), "fetched hits");
+      shard.task().charge(MemoryBudget.arrayBytes(out.finish().bytes.length), "fetched hits");
       bytesPerHit = out.length() * 5L / 4 / (next - first);
     }
   }
