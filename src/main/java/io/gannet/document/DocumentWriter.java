@@ -21,6 +21,7 @@ import io.gannet.shard.store.Condition;
 import io.gannet.shard.store.Write;
 import io.gannet.shard.store.WriteResult;
 import io.gannet.task.Task;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.lucene.util.IntsRefBuilder;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +61,25 @@ public final class DocumentWriter {
     }
   }
 
+  /** What the slices of one request, written one after another, have met so far. */
+  public static final class Slices {
+    private final Set<ShardId> written = ConcurrentHashMap.newKeySet();
+
+    /**
+     * These get no later slice. It would wait out the timeout again, or overtake writes that the
+     * client is about to send again.
+     */
+    private final Map<ShardId, GannetException> unavailable = new ConcurrentHashMap<>();
+
+    private void note(ShardId shard, @Nullable GannetException failure) {
+      if (failure == null) {
+        written.add(shard);
+      } else if (failure.status() == 429 || failure.status() >= 500) {
+        unavailable.put(shard, failure);
+      }
+    }
+  }
+
   public DocumentWriter(Cluster cluster, ShardClient shards, Pool pool) {
     this.cluster = cluster;
     this.shards = shards;
@@ -67,6 +88,12 @@ public final class DocumentWriter {
 
   /** Answers in the order of the items. An item that fails, fails alone. */
   public CompletableFuture<List<Written>> write(List<Item> items, WriteOptions options, Task task) {
+    return write(items, options, task, null);
+  }
+
+  /** Writes one slice of a request, or with no {@code slices} the whole of it. */
+  public CompletableFuture<List<Written>> write(
+      List<Item> items, WriteOptions options, Task task, @Nullable Slices slices) {
     Access access = task.identity().to(Privilege.WRITE);
     ClusterState state = cluster.state();
     Set<String> missing = new HashSet<>();
@@ -81,7 +108,7 @@ public final class DocumentWriter {
       }
     }
     if (missing.isEmpty()) {
-      return new Batches(items, state, access, Map.of()).send(options, task);
+      return new Batches(items, state, access, Map.of()).send(options, task, slices);
     }
     return task.within(
             Cluster.leaderWait(options.timeout()),
@@ -90,19 +117,28 @@ public final class DocumentWriter {
                     .latest(brief)
                     .thenComposeAsync(latest -> createMissing(items, latest, brief), pool))
         .thenComposeAsync(
-            refused -> new Batches(items, cluster.state(), access, refused).send(options, task),
+            refused ->
+                new Batches(items, cluster.state(), access, refused).send(options, task, slices),
             pool);
   }
 
   /** Makes all that was written to these indices visible to searches. */
   public CompletableFuture<?> refresh(Set<String> indices, Task task) {
-    List<CompletableFuture<Integer>> refreshes = new ArrayList<>();
-    for (String index : indices) {
-      for (ShardRouting shard : cluster.state().shards(index)) {
-        refreshes.add(shards.run(shard.id(), new ShardCommand.Refresh(), task));
-      }
-    }
-    return Futures.all(refreshes);
+    ClusterState state = cluster.state();
+    return refresh(
+        indices.stream().flatMap(index -> state.shards(index).stream()).map(ShardRouting::id),
+        WriteOptions.DEFAULT.timeout(),
+        task);
+  }
+
+  /** Makes what the slices wrote visible to searches. The timeout is for a missing primary. */
+  public CompletableFuture<?> refresh(Slices slices, Duration timeout, Task task) {
+    return refresh(slices.written.stream(), timeout, task);
+  }
+
+  private CompletableFuture<?> refresh(Stream<ShardId> ids, Duration timeout, Task task) {
+    return Futures.all(
+        ids.map(shard -> shards.run(shard, new ShardCommand.Refresh(), timeout, task)).toList());
   }
 
   /** Completes with the reason for each name that could not be created. */
@@ -201,23 +237,35 @@ public final class DocumentWriter {
       return target;
     }
 
-    CompletableFuture<List<Written>> send(WriteOptions options, Task task) {
+    CompletableFuture<List<Written>> send(
+        WriteOptions options, Task task, @Nullable Slices slices) {
       CompletableFuture<?>[] replies = new CompletableFuture<?>[byShard.size()];
       int sent = 0;
       for (Map.Entry<ShardId, Batch> entry : byShard.entrySet()) {
         ShardId shard = entry.getKey();
         Batch batch = entry.getValue();
+        GannetException earlier = slices == null ? null : slices.unavailable.get(shard);
+        CompletableFuture<WriteReply> answer =
+            earlier == null
+                ? Futures.attempt(() -> shards.write(shard, batch.writes(), options, task))
+                : CompletableFuture.failedFuture(earlier);
         replies[sent++] =
-            Futures.attempt(() -> shards.write(shard, batch.writes(), options, task))
-                .handle((reply, failure) -> record(shard, batch, reply, failure));
+            answer.handle((reply, failure) -> record(shard, batch, reply, failure, slices));
       }
       return CompletableFuture.allOf(replies).thenApply(_ -> Arrays.asList(results));
     }
 
     private Batch record(
-        ShardId shard, Batch batch, WriteReply reply, @Nullable Throwable failure) {
-      Written failed =
-          failure == null ? null : Written.failed(shard.index(), GannetException.of(failure));
+        ShardId shard,
+        Batch batch,
+        WriteReply reply,
+        @Nullable Throwable failure,
+        @Nullable Slices slices) {
+      GannetException error = failure == null ? null : GannetException.of(failure);
+      if (slices != null) {
+        slices.note(shard, error);
+      }
+      Written failed = error == null ? null : Written.failed(shard.index(), error);
       for (int i = 0; i < batch.writes().size(); i++) {
         results[batch.positions().intAt(i)] =
             failed != null

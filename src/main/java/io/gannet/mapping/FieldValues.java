@@ -1,6 +1,10 @@
 package io.gannet.mapping;
 
+import io.gannet.analysis.TokenReplay;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +30,9 @@ final class FieldValues {
 
   byte[][] buffers;
   int size;
+
+  /** The positions left empty after values of text, in all fields together. */
+  private long gaps;
 
   private FieldValues(
       Origin origin,
@@ -95,6 +102,37 @@ final class FieldValues {
     }
   }
 
+  /** Refuses text that runs past Lucene's last position, which would fail its whole batch. */
+  void checkPositions() {
+    if (gaps < IndexWriter.MAX_POSITION / 2) {
+      return;
+    }
+    Map<IndexedField, Long> ends = new HashMap<>();
+    for (int i = 0; i < size; i++) {
+      if (fields[i].positionGap > 0 && fields[i].holdsAnything()) {
+        ends.put(fields[i], positionAfter(i, ends.getOrDefault(fields[i], -1L)));
+      }
+    }
+  }
+
+  private long positionAfter(int index, long start) {
+    IndexedField field = fields[index];
+    var value = new BytesRef(buffers[index], (int) (values[index] >>> 32), (int) values[index]);
+    try (TokenReplay text = TokenReplay.forThisThread().of(value, field.positionGap)) {
+      long position = start;
+      while (text.incrementToken()) {
+        position += text.increment();
+        if (position > IndexWriter.MAX_POSITION) {
+          throw Errors.illegal(
+              "position %s is too large for field [%s]: lower its position_increment_gap"
+                  .formatted(position, field.name));
+        }
+      }
+      text.end();
+      return position + text.increment();
+    }
+  }
+
   private void append(IndexedField field, long value, byte[] buffer) {
     if (size == fields.length) {
       int capacity = size * 2 + 4;
@@ -102,6 +140,7 @@ final class FieldValues {
       values = Arrays.copyOf(values, capacity);
       buffers = Arrays.copyOf(buffers, capacity);
     }
+    gaps += field.positionGap;
     fields[size] = field;
     values[size] = value;
     buffers[size++] = buffer;

@@ -49,6 +49,8 @@ final class SourceWalker {
     }
     value(mapping.root, Dynamic.TRUE, root);
     json.expectEnd();
+    root.checkPositions();
+    nested.forEach(FieldValues::checkPositions);
     expectedValues = Math.min(root.size, 64);
     return new ParsedDocument(MetaFields.idTerm(id), root, nested);
   }

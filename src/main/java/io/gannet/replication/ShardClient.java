@@ -106,11 +106,17 @@ public final class ShardClient {
 
   /** Has the primary carry out a command, and completes with the number of copies it reached. */
   public CompletableFuture<Integer> run(ShardId shard, ShardCommand command, Task task) {
+    return run(shard, command, WriteOptions.DEFAULT.timeout(), task);
+  }
+
+  /** The same, waiting at most so long for there to be a primary. */
+  public CompletableFuture<Integer> run(
+      ShardId shard, ShardCommand command, Duration timeout, Task task) {
     return new PrimaryCall<>(
             cluster,
             shard,
             1,
-            WriteOptions.DEFAULT.timeout(),
+            timeout,
             task,
             (nodeId, term, _) ->
                 transport.call(

@@ -1,11 +1,13 @@
 package io.gannet.limits;
 
+import static io.gannet.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.testing.Reply;
 import io.gannet.testing.TestCluster;
 import io.gannet.testing.TestNode;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -48,6 +50,42 @@ class LargeBulkTest {
   }
 
   @Test
+  void aShardThatMissedOneSliceGetsNoLaterOne() {
+    String waiting = "{\"settings\":{\"index.write.wait_for_active_shards\":2}}";
+    node.put("/missed?wait_for_active_shards=1", waiting).ok();
+    node.put("/slow?wait_for_active_shards=1", waiting).ok();
+    node.put("/filler", "{\"mappings\":{\"dynamic\":false}}").ok();
+    String slice = body(800, 800);
+    String request =
+        String.join("", item("missed"), slice, item("mark"), item("slow"), slice, item("missed"));
+    var bulk = CompletableFuture.supplyAsync(() -> node.post("/filler/_bulk?timeout=1s", request));
+
+    // The first slice has failed, and the second waits for `slow`.
+    eventually(() -> node.get("/mark/_doc/1").ok());
+    node.put("/missed/_settings", "{\"index.write.wait_for_active_shards\":1}").ok();
+
+    JsonNode items = bulk.join().ok().path("items");
+    assertThat(items.at("/0/index/status").asInt()).isEqualTo(503);
+    assertThat(items.at("/1602/index/status").asInt()).isEqualTo(200);
+    assertThat(items.at("/1603/index/status").asInt()).isEqualTo(503);
+    assertThat(node.get("/missed/_doc/1").status()).isEqualTo(404);
+  }
+
+  @Test
+  void onlyTheShardsThatWereWrittenAreRefreshed() {
+    node.put(
+            "/routed",
+            """
+            {"settings":{"number_of_shards":8,"refresh_interval":-1},"mappings":{"dynamic":false}}\
+            """)
+        .ok();
+    node.post("/routed/_refresh").ok();
+    node.put("/routed/_doc/unseen?routing=a", "{}").ok();
+    node.post("/routed/_bulk?refresh&routing=b", body(800, 800)).ok();
+    assertThat(node.get("/routed/_count").ok().path("count").asInt()).isEqualTo(800);
+  }
+
+  @Test
   void aBrokenLineInALaterSliceRefusesTheWholeRequest() {
     Reply refused = node.post("/broken/_bulk", body(1_500, 1_500) + "{\"index\":\n");
     assertThat(refused.error(400, "illegal_argument_exception")).contains("line [3001]");
@@ -72,6 +110,10 @@ class LargeBulkTest {
     assertThat(refused.error(413, "content_too_long_exception")).contains("[bulk and its answer]");
     assertThat(refused.headers().firstValue("Retry-After")).isEmpty();
     assertThat(node.get("/many").status()).isEqualTo(404);
+  }
+
+  private static String item(String index) {
+    return "{\"index\":{\"_index\":\"" + index + "\",\"_id\":\"1\"}}\n{}\n";
   }
 
   private static String body(int items, int ids) {

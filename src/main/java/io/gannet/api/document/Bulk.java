@@ -7,15 +7,13 @@ import io.gannet.common.GannetException;
 import io.gannet.common.Json;
 import io.gannet.common.JsonOut;
 import io.gannet.document.DocumentWriter;
+import io.gannet.document.DocumentWriter.Slices;
 import io.gannet.document.DocumentWriter.Written;
 import io.gannet.replication.WriteOptions;
 import io.gannet.replication.WriteOptions.Refresh;
-import io.gannet.shard.store.WriteResult;
 import io.gannet.task.Task;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -39,7 +37,7 @@ final class Bulk {
   private final WriteOptions options;
   private final Task task;
   private final List<BytesRef> answeredSlices = new ArrayList<>();
-  private final Set<String> changedIndices = new HashSet<>();
+  private final Slices slices = new Slices();
   private boolean errors;
 
   /** As written for the slices that are done, and as estimated for the rest. */
@@ -89,7 +87,7 @@ final class Bulk {
     // Two steps, so that the slice, which refers to the body, is gone before the answers are
     // joined.
     Futures.attempt(() -> write(slice, withRefresh(Refresh.NONE)))
-        .exceptionally(failure -> allFailed(slice, GannetException.of(failure)))
+        .exceptionally(failure -> refuse(slice, GannetException.of(failure)))
         .thenAcceptAsync(results -> keepAnswer(slice, results), pool)
         .thenRunAsync(
             () -> {
@@ -115,10 +113,11 @@ final class Bulk {
     Response response = answer(out -> answeredSlices.forEach(out::raw));
     answeredSlices.clear();
     // The writes stand even if it fails, and a copy that recovers shows them all.
-    var _ =
-        writer
-            .refresh(options.refresh() == Refresh.NONE ? Set.of() : changedIndices, task)
-            .whenComplete((_, _) -> answered.complete(response));
+    CompletableFuture<?> refreshed =
+        options.refresh() == Refresh.NONE
+            ? Futures.done()
+            : writer.refresh(slices, options.timeout(), task);
+    var _ = refreshed.whenComplete((_, _) -> answered.complete(response));
   }
 
   private WriteOptions withRefresh(Refresh refresh) {
@@ -136,10 +135,12 @@ final class Bulk {
         items.add(entry.prepared().item());
       }
     }
-    return writer.write(items, how, task);
+    return writer.write(items, how, task, slices);
   }
 
-  private static List<Written> allFailed(List<Entry> slice, GannetException failure) {
+  /** What stops a whole slice, such as the lack of a master, is not waited for again. */
+  private List<Written> refuse(List<Entry> slice, GannetException failure) {
+    refusal = failure;
     return slice.stream()
         .filter(entry -> entry.prepared() != null)
         .map(entry -> Written.failed(entry.index(), failure))
@@ -147,11 +148,6 @@ final class Bulk {
   }
 
   private void keepAnswer(List<Entry> slice, List<Written> results) {
-    for (Written written : results) {
-      if (written.result() instanceof WriteResult.Done) {
-        changedIndices.add(written.index());
-      }
-    }
     WriteOptions ofSlice =
         options.refresh() == Refresh.NONE ? options : withRefresh(Refresh.IMMEDIATE);
     errors |= WriteAnswers.anyFailed(slice, results);

@@ -57,6 +57,32 @@ class DocumentApiTest {
   }
 
   @Test
+  void textPastTheLastPositionFailsAlone() {
+    String far = "{\"type\":\"text\",\"position_increment_gap\":2000000000}";
+    a.put(
+            "/far",
+            """
+            {"mappings":{"properties":{"t":%s,"n":{"type":"nested","properties":{"t":%s}}}}}\
+            """
+                .formatted(far, far))
+        .ok();
+    JsonNode answer =
+        a.post(
+                "/far/_bulk?refresh",
+                """
+                {"index":{"_id":"fits"}}
+                {"t":["a","b"],"n":[{"t":["a","b"]},{"t":"c"}]}
+                {"index":{"_id":"root"}}
+                {"t":["a","é","c"]}
+                {"index":{"_id":"nested"}}
+                {"n":{"t":["a","","c"]}}
+                """)
+            .ok();
+    assertThat(answer.findValuesAsText("status")).containsExactly("201", "400", "400");
+    assertThat(a.get("/far/_search?q=t:b").ids()).containsExactly("fits");
+  }
+
+  @Test
   void anyNodeReadsAWriteAtOnceAndByteForByte() {
     String source = "{ \"n\": 9007199254740993, \"price\": 1.10 }";
     Reply created = a.put("/fresh/_doc/1", source);

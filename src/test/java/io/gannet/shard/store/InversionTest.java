@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
 import org.apache.lucene.document.StoredField;
+import org.apache.lucene.document.StringField;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.FieldInfo;
 import org.apache.lucene.index.IndexWriter;
@@ -42,6 +43,8 @@ import org.junit.jupiter.api.Test;
 class InversionTest {
   private static final IndexedField STORED =
       IndexedField.bytes(SourceFormat.FIELD, StoredField.TYPE);
+  private static final IndexedField UNCHECKED =
+      IndexedField.bytes("unchecked", StringField.TYPE_NOT_STORED);
   private static final String SETTINGS =
       """
       {"index.analysis.analyzer.stacked":{"tokenizer":"whitespace","filter":["keyword_repeat","stop","porter_stem"]}}\
@@ -49,7 +52,6 @@ class InversionTest {
   private static final String MAPPING =
       """
       {"properties":{"flag":{"type":"boolean"},"one":{"type":"keyword"},
-        "far":{"type":"text","position_increment_gap":2000000000},
         "inner":{"type":"nested","properties":{"k":{"type":"keyword"},"t":{"type":"text"}}},
         "k":{"type":"keyword","fields":{
           "unindexed":{"type":"keyword","index":false},
@@ -103,7 +105,7 @@ class InversionTest {
           ids.add(add(batch, left + "-" + random.nextInt(8), document(random)));
         }
         if (number == 4 || number == 7) {
-          add(batch, "far", (ObjectNode) Json.parse("{\"far\":[\"a\",\"b\",\"c\"]}"));
+          batch.addBytes(UNCHECKED, new BytesRef(new byte[IndexWriter.MAX_TERM_LENGTH + 1]));
           assertThatThrownBy(() -> writer.addBatch(batch))
               .isInstanceOf(IllegalArgumentException.class);
         } else {
