@@ -92,7 +92,12 @@ public final class FetchPhase {
         hit.length -= start;
         rendered[ranks[next]] = hit;
       }
-      shard.task().charge(MemoryBudget.arrayBytes(out.finish().bytes.length), "fetched hits");
+      int last = ranks[next - 1];
+      if (next - first == 1 && out.length() > CHARGE_STEP) {
+        // A large hit has left its buffer up to half empty.
+        rendered[last] = BytesRef.deepCopyOf(rendered[last]);
+      }
+      shard.task().charge(MemoryBudget.arrayBytes(rendered[last].bytes.length), "fetched hits");
       bytesPerHit = out.length() * 5L / 4 / (next - first);
     }
   }
