@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.hazelcast.core.HazelcastInstance;
 import io.gannet.bridge.BridgeClient;
 import io.gannet.bridge.BusClient;
+import io.gannet.cli.Commands;
 import io.gannet.cli.Setup;
 import io.gannet.cluster.membership.GridMember;
 import io.gannet.common.GannetException;
@@ -30,6 +31,8 @@ import io.vertx.core.eventbus.DeliveryOptions;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
@@ -102,6 +105,23 @@ class SecuredClusterTest {
   @AfterAll
   static void stop() {
     cluster.close();
+  }
+
+  @Test
+  void aCommandTrustsOnlyTheAuthorityThatItIsGiven() {
+    assertThat(status()).contains("--cacert names");
+    assertThat(status("--cacert=" + folder.resolve("absent"))).contains("cannot read the file");
+    assertThat(status("--cacert=" + folder.resolve("http-ca.crt"))).contains("sign in with --user");
+  }
+
+  private static String status(String... options) {
+    StringWriter errors = new StringWriter();
+    Stream<String> command =
+        Stream.of("status", "--url=https://127.0.0.1:" + cluster.node(0).port());
+    Commands.create()
+        .setErr(new PrintWriter(errors))
+        .execute(Stream.concat(command, Stream.of(options)).toArray(String[]::new));
+    return errors.toString();
   }
 
   @Test

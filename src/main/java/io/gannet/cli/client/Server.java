@@ -22,6 +22,7 @@ import java.util.Base64;
 import java.util.Objects;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
 import org.apache.lucene.util.BytesRef;
@@ -110,6 +111,10 @@ public final class Server {
     }
     try {
       return exchange(connection(base + path), method, bytes);
+    } catch (SSLHandshakeException e) {
+      throw new CommandFailure(
+          "no trusted connection to %s (%s); --cacert names its certificate authority"
+              .formatted(base, e.getMessage()));
     } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
       throw new CommandFailure(
           "no answer from " + base + " (" + e + "); is a node running there? --url names another");
@@ -194,6 +199,9 @@ public final class Server {
   }
 
   private static SSLSocketFactory trusting(Path file) throws IOException, GeneralSecurityException {
+    if (!Files.isReadable(file)) {
+      throw new CommandFailure("cannot read the file " + file);
+    }
     KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
     store.load(null, null);
     try (InputStream pem = Files.newInputStream(file)) {
