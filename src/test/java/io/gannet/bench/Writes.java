@@ -8,7 +8,9 @@ import java.util.stream.IntStream;
 
 /** The rows that write: bulks, the load command, single writes and updates. */
 record Writes(Timing timing, Indices indices) {
-  private static final int WARMING_DOCUMENTS = 60_000;
+  /** Enough to make both engines merge. */
+  private static final int WARMING_DOCUMENTS = 500_000;
+
   private static final int GENERATED_DOCUMENTS = 300_000;
   private static final int REWRITTEN_DOCUMENTS = 100_000;
   private static final int CHECKED_IDS = 50_000;
