@@ -1,5 +1,6 @@
 package io.gannet.mapping;
 
+import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
@@ -23,6 +24,11 @@ import org.apache.lucene.search.Query;
  * both an 8-byte point and a doc value under a skip index.
  */
 public abstract class NumericFieldType extends FieldType {
+  private record Resolved(Range range, long nowMillis, Bounds bounds) {}
+
+  /** A search asks the same of each of its shards. A race only repeats the work. */
+  private @Nullable Resolved lastResolved;
+
   private final IndexedField column;
 
   NumericFieldType(Definition definition) {
@@ -46,7 +52,12 @@ public abstract class NumericFieldType extends FieldType {
 
   /** The stored longs that a range covers. Matching and shard skipping both use this. */
   public final Bounds bounds(Range range, long nowMillis) {
-    return inQuery(() -> resolve(range, nowMillis));
+    Resolved known = lastResolved;
+    if (known == null || known.nowMillis != nowMillis || !known.range.equals(range)) {
+      known = new Resolved(range, nowMillis, inQuery(() -> resolve(range, nowMillis)));
+      lastResolved = known;
+    }
+    return known.bounds;
   }
 
   /** The stored long for a value, as if a document held it; for {@code missing} and cursors. */

@@ -1,15 +1,32 @@
 package io.gannet.cluster.state;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.lang.ref.WeakReference;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.WeakHashMap;
 import io.gannet.common.Json;
 import io.gannet.common.Settings;
 import io.gannet.mapping.Mapping;
 import org.jspecify.annotations.Nullable;
 
-/** One version of an index's mapping. A node compiles it when it first needs it, not at start. */
+/**
+ * One version of an index's mapping. A node compiles it when it first needs it, not at start, and
+ * indices that are defined alike, as daily ones are, share the result.
+ */
 final class IndexMapping {
+  /** An entry lasts as long as some index holds its value. */
+  private static final Map<Recipe, WeakReference<Compiled>> SHARED =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
   private final long version;
   private final String source;
-  private volatile @Nullable Mapping compiled;
+  private volatile @Nullable Compiled compiled;
+
+  private record Recipe(String source, Map<String, JsonNode> settings) {}
+
+  private record Compiled(Recipe recipe, Mapping mapping) {}
 
   IndexMapping(long version, String source) {
     this.version = version;
@@ -18,7 +35,6 @@ final class IndexMapping {
 
   IndexMapping(long version, Mapping mapping) {
     this(version, Json.text(mapping.toJson()));
-    this.compiled = mapping;
   }
 
   long version() {
@@ -31,16 +47,24 @@ final class IndexMapping {
 
   /** A change to any setting that a mapping reads makes a new version, so one result will do. */
   Mapping compile(Settings settings) {
-    Mapping mapping = compiled;
-    if (mapping == null) {
-      synchronized (this) {
-        mapping = compiled;
-        if (mapping == null) {
-          mapping = Mapping.restore(Json.parse(source), settings);
-          compiled = mapping;
-        }
+    Compiled known = compiled;
+    return (known == null ? findOrCompile(settings) : known).mapping();
+  }
+
+  private synchronized Compiled findOrCompile(Settings settings) {
+    Compiled found = compiled;
+    if (found == null) {
+      Map<String, JsonNode> read = new HashMap<>(settings.values());
+      read.keySet().removeIf(key -> !Mapping.readsSetting(key));
+      Recipe recipe = new Recipe(source, read);
+      WeakReference<Compiled> shared = SHARED.get(recipe);
+      found = shared == null ? null : shared.get();
+      if (found == null) {
+        found = new Compiled(recipe, Mapping.restore(Json.parse(source), settings));
+        SHARED.put(recipe, new WeakReference<>(found));
       }
+      compiled = found;
     }
-    return mapping;
+    return found;
   }
 }

@@ -87,6 +87,7 @@ public final class IndexSettings {
   private final int numberOfShards;
   private final int numberOfReplicas;
   private final int totalShardsPerNode;
+  private final boolean hidden;
   private final NodeFilter filter;
   private final QueryLimits queryLimits;
   private final Set<Block> blocks = EnumSet.noneOf(Block.class);
@@ -96,6 +97,7 @@ public final class IndexSettings {
     this.numberOfShards = values.get(SHARDS);
     this.numberOfReplicas = values.get(REPLICAS);
     this.totalShardsPerNode = values.get(SHARDS_PER_NODE) < 1 ? MAX : values.get(SHARDS_PER_NODE);
+    this.hidden = values.get(HIDDEN);
     this.filter = new NodeFilter(values, ROUTING);
     this.queryLimits =
         new QueryLimits(
@@ -186,7 +188,7 @@ public final class IndexSettings {
   }
 
   public boolean hidden() {
-    return get(HIDDEN);
+    return hidden;
   }
 
   public NodeFilter filter() {

@@ -22,7 +22,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
+import io.gannet.mapping.Mapping;
+import io.gannet.query.QueryLimits;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -95,8 +98,9 @@ final class NodeQuery {
 
   private void work() {
     node.workerStarted();
+    Map<Mapping, QueryLimits> passed = new IdentityHashMap<>(2);
     for (int i; (i = nextSlot.getAndIncrement()) < slots.length; ) {
-      search(slots[i]);
+      search(slots[i], passed);
     }
     node.workerEnded();
     if (workers.decrementAndGet() > 0) {
@@ -109,12 +113,12 @@ final class NodeQuery {
     }
   }
 
-  private void search(Slot slot) {
+  private void search(Slot slot, Map<Mapping, QueryLimits> passed) {
     try {
       task.check();
       OpenShard shard = node.open(request.job(), source, slot.target, budgetLeft(), task);
       slot.open = shard;
-      slot.skipReason = request.skip() ? shard.skipReason() : null;
+      slot.skipReason = request.skip() ? shard.skipReason(passed) : null;
       if (slot.skipReason == null) {
         if (shard.documentCount() >= DOCUMENTS_WORTH_A_THREAD) {
           recruit();

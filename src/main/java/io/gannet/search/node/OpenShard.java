@@ -22,6 +22,8 @@ import io.gannet.shard.suggest.Suggestions;
 import io.gannet.task.Task;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import io.gannet.mapping.Mapping;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
@@ -74,10 +76,19 @@ final class OpenShard implements AutoCloseable {
     return DfsPhase.run(searcher);
   }
 
-  /** The proof that the shard has nothing to add, or null if it may have. */
-  @Nullable String skipReason() throws IOException {
+  /**
+   * The proof that the shard has nothing to add, or null if it may have.
+   *
+   * @param passed the mappings, with their limits, under which the request has been found valid
+   */
+  @Nullable String skipReason(Map<Mapping, QueryLimits> passed) throws IOException {
     if (source.suggest() != null) {
       return null;
+    }
+    QueryLimits limits = searcher.context().limits();
+    if (!limits.equals(passed.get(searcher.mapping()))) {
+      searcher.validate();
+      passed.put(searcher.mapping(), limits);
     }
     CanMatch.Verdict verdict = CanMatch.check(searcher);
     return verdict.mayMatch() ? null : verdict.reason();

@@ -11,10 +11,9 @@ public final class CanMatch {
   /** {@code reason} is the proof in words, and empty if the shard may match. */
   public record Verdict(boolean mayMatch, String reason) {}
 
-  /** Throws what compiling the query and the sort would, so that a skip hides no error. */
+  /** The request must have been validated under this mapping, or a skip could hide its error. */
   public static Verdict check(ShardSearcher shard) throws IOException {
     QuerySpec spec = shard.spec();
-    shard.validate();
     if (spec.aggregations() != null && spec.aggregations().needsNonMatchingShards()) {
       return MAY_MATCH;
     }
