@@ -26,7 +26,7 @@ public record Presentation(boolean pretty, List<String> filterPaths) {
   }
 
   public boolean changes(Response response) {
-    return (pretty || !filterPaths.isEmpty())
+    return (pretty || (!filterPaths.isEmpty() && !response.filtered()))
         && response.contentType().equals(Response.JSON)
         && response.body().length > 0;
   }

@@ -13,17 +13,19 @@ import org.jspecify.annotations.Nullable;
  * An answer. The door applies {@code pretty} and {@code filter_path}, and drops a HEAD's body.
  *
  * @param events what follows in place of a body
+ * @param filtered whether the handler has applied {@code filter_path} itself
  */
-public record Response(int status, String contentType, BytesRef body, @Nullable Events events) {
+public record Response(
+    int status, String contentType, BytesRef body, @Nullable Events events, boolean filtered) {
   public static final String JSON = "application/json";
 
   public Response(int status, String contentType, BytesRef body) {
-    this(status, contentType, body, null);
+    this(status, contentType, body, null, false);
   }
 
   /** For an operation whose name ends in {@code .events}. */
   public static Response events(Events events) {
-    return new Response(200, "text/event-stream", new BytesRef(), events);
+    return new Response(200, "text/event-stream", new BytesRef(), events, false);
   }
 
   public static Response json(int status, BytesRef body) {

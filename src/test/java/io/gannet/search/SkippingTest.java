@@ -236,15 +236,22 @@ class SkippingTest {
 
   @Test
   void indicesThatAreDefinedAlikeKeepTheirOwnLimitsAndAnalyzers() {
-    String definition = "{'settings':{'max_terms_count':%d,'analysis.analyzer.default.type':'%s'},'mappings':{'properties':{'at':{'type':'date'},'t':{'type':'text'}}}}";
+    String definition =
+        "{'settings':{'max_terms_count':%d,'analysis.analyzer.default.type':'%s'},'mappings':{'properties':{'at':{'type':'date'},'t':{'type':'text'}}}}";
     node.put("/alike-1", Fixtures.json(definition, 9, "standard")).ok();
     node.put("/alike-2", Fixtures.json(definition, 1, "standard")).ok();
     node.put("/alike-3", Fixtures.json(definition, 9, "keyword")).ok();
     for (int index = 1; index <= 3; index++) {
-      node.put("/alike-" + index + "/_doc/" + index + "?refresh", "{\"at\":\"2020\",\"t\":\"A b\"}").ok();
+      node.put("/alike-" + index + "/_doc/" + index + "?refresh", "{\"at\":\"2020\",\"t\":\"A b\"}")
+          .ok();
     }
-    assertThat(search(node, "/alike-*/_search", "{'query':{'match':{'t':'a'}}}").ids()).containsExactlyInAnyOrder("1", "2");
-    Reply reply = search(node, "/alike-*" + FORCED, "{'query':{'bool':{'filter':[{'range':{'at':{'gte':'2030'}}},{'terms':{'t':['a','b']}}]}}}");
+    assertThat(search(node, "/alike-*/_search", "{'query':{'match':{'t':'a'}}}").ids())
+        .containsExactlyInAnyOrder("1", "2");
+    Reply reply =
+        search(
+            node,
+            "/alike-*" + FORCED,
+            "{'query':{'bool':{'filter':[{'range':{'at':{'gte':'2030'}}},{'terms':{'t':['a','b']}}]}}}");
     assertThat(each(reply, "/_shards/failures", "/index")).containsExactly("alike-2");
     node.delete("/alike-1,alike-2,alike-3").ok();
   }

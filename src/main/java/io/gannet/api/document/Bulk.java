@@ -14,6 +14,7 @@ import io.gannet.replication.WriteOptions.Refresh;
 import io.gannet.task.Task;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -28,6 +29,9 @@ final class Bulk {
   /** The answer for one item, without the names of its index and document. */
   private static final int ANSWER_BYTES_PER_ITEM = 170;
 
+  /** The {@code filter_path} of loaders. Writing only that is far cheaper than filtering it out. */
+  private static final Set<String> BRIEF = Set.of("errors", "items.*.error", "items.*.status");
+
   private static final int HEAD_BYTES = 64;
   private static final String PURPOSE = "bulk and its answer";
 
@@ -35,6 +39,7 @@ final class Bulk {
   private final Executor pool;
   private final BulkParser parser;
   private final WriteOptions options;
+  private final boolean brief;
   private final Task task;
   private final List<BytesRef> answeredSlices = new ArrayList<>();
   private final Slices slices = new Slices();
@@ -48,7 +53,14 @@ final class Bulk {
   /** Once this is set, the remaining items fail with it and are not written. */
   private @Nullable GannetException refusal;
 
-  Bulk(DocumentWriter writer, Executor pool, BulkParser parser, WriteOptions options, Task task) {
+  Bulk(
+      DocumentWriter writer,
+      Executor pool,
+      BulkParser parser,
+      WriteOptions options,
+      List<String> filterPaths,
+      Task task) {
+    brief = BRIEF.equals(Set.copyOf(filterPaths));
     this.writer = writer;
     this.pool = pool;
     this.parser = parser;
@@ -67,7 +79,7 @@ final class Bulk {
           .thenApply(
               results -> {
                 errors = WriteAnswers.anyFailed(first, results);
-                return answer(out -> WriteAnswers.items(out, first, results, options));
+                return answer(out -> WriteAnswers.items(out, first, results, options, brief));
               });
     }
     // A broken line or a lack of memory must refuse the request before any of it is written.
@@ -153,7 +165,8 @@ final class Bulk {
     errors |= WriteAnswers.anyFailed(slice, results);
     int estimate = estimateAnswer(slice);
     BytesRef array =
-        Json.write(estimate, out -> WriteAnswers.items(out.array(), slice, results, ofSlice).end());
+        Json.write(
+            estimate, out -> WriteAnswers.items(out.array(), slice, results, ofSlice, brief).end());
     answeredSlices.add(BytesRef.deepCopyOf(new BytesRef(array.bytes, 1, array.length - 2)));
     answerBytes += array.length - estimate;
     try {
@@ -188,14 +201,15 @@ final class Bulk {
   }
 
   private Response answer(Consumer<JsonOut> items) {
-    return Response.json(
-        200,
-        Json.write(
-            Math.toIntExact(answerBytes + HEAD_BYTES),
-            out -> {
-              out.object().field("errors", errors).field("took", task.elapsedNanos() / 1_000_000);
-              items.accept(out.array("items"));
-              out.end().end();
-            }));
+    JsonOut out =
+        new JsonOut(
+            Math.toIntExact(
+                (brief && answeredSlices.isEmpty() ? answerBytes / 4 : answerBytes) + HEAD_BYTES));
+    out.object().field("errors", errors);
+    if (!brief) {
+      out.field("took", task.elapsedNanos() / 1_000_000);
+    }
+    items.accept(out.array("items"));
+    return new Response(200, Response.JSON, out.end().end().finish(), null, brief);
   }
 }

@@ -21,18 +21,23 @@ final class WriteAnswers {
 
   /** {@code results} has one element for each entry that was prepared. */
   static JsonOut items(
-      JsonOut out, List<BulkParser.Entry> entries, List<Written> results, WriteOptions options) {
+      JsonOut out,
+      List<BulkParser.Entry> entries,
+      List<Written> results,
+      WriteOptions options,
+      boolean brief) {
     Iterator<Written> next = results.iterator();
     for (BulkParser.Entry entry : entries) {
       Written written =
           entry.error() == null ? next.next() : Written.failed(entry.index(), entry.error());
-      out.object()
-          .object(entry.action().label)
-          .field("_index", written.index())
-          .field("_id", entry.id());
+      out.object().object(entry.action().label);
+      if (!brief) {
+        out.field("_index", written.index()).field("_id", entry.id());
+      }
       switch (written.result()) {
         case WriteResult.Failed(GannetException error) ->
             error.write(out.field("status", error.status()).name("error"));
+        case WriteResult.Done done when brief -> out.field("status", done.outcome().status());
         case WriteResult.Done done -> {
           done(
               out,

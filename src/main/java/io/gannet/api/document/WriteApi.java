@@ -105,6 +105,7 @@ public final class WriteApi {
   private CompletableFuture<Response> bulk(Request request) {
     WriteOptions options = WriteOptions.read(request.parameters());
     BulkParser parser = new BulkParser(request, ids, state.get().scripts());
-    return new Bulk(writer, pool, parser, options, request.task()).run();
+    List<String> filterPaths = request.parameters().commaList("filter_path");
+    return new Bulk(writer, pool, parser, options, filterPaths, request.task()).run();
   }
 }

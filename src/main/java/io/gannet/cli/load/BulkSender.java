@@ -62,7 +62,7 @@ public final class BulkSender implements Consumer<Row> {
   /** {@code rejected} is told of each row that was not stored, and why, from any thread. */
   public BulkSender(Server server, String index, BiConsumer<Row, String> rejected) {
     this.server = server;
-    this.path = Server.segment(index) + "/_bulk";
+    this.path = Server.segment(index) + "/_bulk?filter_path=errors,items.*.error,items.*.status";
     this.rejected = rejected;
     for (int i = 0; i < LANES; i++) {
       lanes.add(new Lane());

@@ -1,14 +1,14 @@
 package io.gannet.cluster.state;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.gannet.common.Json;
+import io.gannet.common.Settings;
+import io.gannet.mapping.Mapping;
 import java.lang.ref.WeakReference;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.WeakHashMap;
-import io.gannet.common.Json;
-import io.gannet.common.Settings;
-import io.gannet.mapping.Mapping;
 import org.jspecify.annotations.Nullable;
 
 /**

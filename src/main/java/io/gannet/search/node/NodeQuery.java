@@ -3,6 +3,8 @@ package io.gannet.search.node;
 import io.gannet.aggregation.Aggregations;
 import io.gannet.aggregation.PartialAggregations;
 import io.gannet.common.GannetException;
+import io.gannet.mapping.Mapping;
+import io.gannet.query.QueryLimits;
 import io.gannet.search.fanout.ShardFailure;
 import io.gannet.search.node.Protocol.Fetch;
 import io.gannet.search.node.Protocol.QueryReply;
@@ -24,8 +26,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
-import io.gannet.mapping.Mapping;
-import io.gannet.query.QueryLimits;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -98,7 +98,7 @@ final class NodeQuery {
 
   private void work() {
     node.workerStarted();
-    Map<Mapping, QueryLimits> passed = new IdentityHashMap<>(2);
+    IdentityHashMap<Mapping, QueryLimits> passed = new IdentityHashMap<>(2);
     for (int i; (i = nextSlot.getAndIncrement()) < slots.length; ) {
       search(slots[i], passed);
     }
@@ -113,7 +113,7 @@ final class NodeQuery {
     }
   }
 
-  private void search(Slot slot, Map<Mapping, QueryLimits> passed) {
+  private void search(Slot slot, IdentityHashMap<Mapping, QueryLimits> passed) {
     try {
       task.check();
       OpenShard shard = node.open(request.job(), source, slot.target, budgetLeft(), task);

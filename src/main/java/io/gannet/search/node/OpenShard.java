@@ -1,5 +1,6 @@
 package io.gannet.search.node;
 
+import io.gannet.mapping.Mapping;
 import io.gannet.query.Queries;
 import io.gannet.query.QueryLimits;
 import io.gannet.search.node.ReaderHolds.Held;
@@ -21,9 +22,8 @@ import io.gannet.shard.suggest.Suggest;
 import io.gannet.shard.suggest.Suggestions;
 import io.gannet.task.Task;
 import java.io.IOException;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
-import io.gannet.mapping.Mapping;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +81,7 @@ final class OpenShard implements AutoCloseable {
    *
    * @param passed the mappings, with their limits, under which the request has been found valid
    */
-  @Nullable String skipReason(Map<Mapping, QueryLimits> passed) throws IOException {
+  @Nullable String skipReason(IdentityHashMap<Mapping, QueryLimits> passed) throws IOException {
     if (source.suggest() != null) {
       return null;
     }

@@ -51,6 +51,20 @@ class DocumentApiTest {
   }
 
   @Test
+  void theBriefAnswerToABulkIsWhatItsFilterWouldLeave() {
+    String lines =
+        "{\"index\":{}}\n"
+            + "{}\n"
+            + "{\"update\":{\"_id\":\"absent\"}}\n"
+            + "{\"doc\":{}}\n"
+            + "{\"delete\":{\"_id\":\"absent\"}}\n";
+    String path = "/docs/_bulk?filter_path=errors,items.*.error,items.*.status";
+    assertThat(a.post(path, lines).ok())
+        .isEqualTo(a.post(path + ",nothing", lines).ok())
+        .hasSize(2);
+  }
+
+  @Test
   void aTimeoutOfZeroStillReachesTheMaster() {
     assertThat(b.put("/hasty/_doc/1?timeout=0", "{}").text()).doesNotContain("master");
     b.get("/hasty").ok();
