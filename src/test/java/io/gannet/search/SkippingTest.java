@@ -252,7 +252,8 @@ class SkippingTest {
             node,
             "/alike-*" + FORCED,
             "{'query':{'bool':{'filter':[{'range':{'at':{'gte':'2030'}}},{'terms':{'t':['a','b']}}]}}}");
-    assertThat(each(reply, "/_shards/failures", "/index")).containsExactly("alike-2");
+    assertThat(reply.json().at("/error/failed_shards").findValuesAsText("index"))
+        .containsExactly("alike-2");
     node.delete("/alike-1,alike-2,alike-3").ok();
   }
 
