@@ -31,7 +31,12 @@ final class MatchCounter implements LeafCollector {
       ShardSearcher shard, Query query, Iterable<LeafReaderContext> segments, Tally tally)
       throws IOException {
     tally.atLeast(QueryFacts.fewestMatches(shard, query));
-    if (tally.isOpen()) {
+    QuorumCounter quorum = tally.isOpen() ? QuorumCounter.of(shard, query) : null;
+    if (quorum != null) {
+      for (LeafReaderContext leaf : segments) {
+        quorum.count(leaf, tally);
+      }
+    } else if (tally.isOpen()) {
       Weight weight = shard.createWeight(query, ScoreMode.COMPLETE_NO_SCORES, 1);
       for (LeafReaderContext leaf : segments) {
         count(shard, weight, leaf, tally);

@@ -97,7 +97,7 @@ final class QueryFacts {
     return most;
   }
 
-  private static long mostOfAny(ShardSearcher shard, Collection<Query> clauses) throws IOException {
+  static long mostOfAny(ShardSearcher shard, Collection<Query> clauses) throws IOException {
     long sum = 0;
     for (Query clause : clauses) {
       sum += mostMatches(shard, clause);
@@ -245,7 +245,7 @@ final class QueryFacts {
   }
 
   /** Strips the wrappers that change only the score. */
-  private static Query unwrap(Query query) {
+  static Query unwrap(Query query) {
     return switch (query) {
       case BoostQuery boosted -> unwrap(boosted.getQuery());
       case ConstantScoreQuery constant -> unwrap(constant.getQuery());

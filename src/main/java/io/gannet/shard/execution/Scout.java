@@ -49,6 +49,9 @@ record Scout(Query query, float slack) {
       case DisjunctionMaxQuery best -> best.getTieBreakerMultiplier() > 0;
       case BooleanQuery bool when QueryFacts.isDisjunction(bool) ->
           bool.clauses().stream().anyMatch(clause -> isPrunedPoorly(clause.query()));
+      // The best documents nearly always have enough of the words, unless most are asked for.
+      case BooleanQuery bool when bool.getClauses(Occur.SHOULD).size() == bool.clauses().size() ->
+          2 * bool.getMinimumNumberShouldMatch() <= bool.clauses().size();
       case BooleanQuery bool ->
           bool.getClauses(Occur.MUST).size() <= 1
               && bool.getClauses(Occur.SHOULD).size() < bool.clauses().size();

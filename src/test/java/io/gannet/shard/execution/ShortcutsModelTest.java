@@ -216,6 +216,16 @@ class ShortcutsModelTest {
   }
 
   @Test
+  void someOfManyWords() {
+    assertAllRankPlainly(
+        ROUNDS,
+        () ->
+            json(
+                "{'match':{'body':{'query':'%s','minimum_should_match':%d}}}",
+                words(random, 4 + random.nextInt(8)), 2 + random.nextInt(3)));
+  }
+
+  @Test
   void wordsInSeveralFields() {
     assertAllRankPlainly(
         2 * ROUNDS,
