@@ -1,12 +1,12 @@
 package io.gannet.bench;
 
+import io.gannet.cluster.allocation.Recoveries;
 import io.gannet.cluster.raft.Charter;
 import io.gannet.cluster.raft.Proposer;
 import io.gannet.cluster.raft.Seat;
 import io.gannet.cluster.raft.Voter;
 import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.Command;
-import io.gannet.cluster.state.Copy;
 import io.gannet.cluster.state.NodeInfo;
 import io.gannet.cluster.state.Role;
 import io.gannet.cluster.state.ShardRouting;
@@ -18,7 +18,6 @@ import io.gannet.common.SystemClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -126,22 +125,8 @@ final class NodeLoss {
     }
   }
 
-  /** What the primaries would report next. */
   private List<Command> reports() {
-    List<Command> reports = new ArrayList<>();
-    for (ShardRouting shard : shards().toList()) {
-      if (shard.successorId() != null) {
-        reports.add(new Command.SwapPrimary(shard.id(), shard.term(), shard.successorId()));
-        continue;
-      }
-      for (Copy copy : shard.copies()) {
-        if (copy.state() == Copy.State.INITIALIZING
-            && (shard.isPrimary(copy) || shard.hasStartedPrimary())) {
-          reports.add(new Command.StartCopy(shard.id(), shard.term(), copy.id(), copy.attempt()));
-        }
-      }
-    }
-    return reports;
+    return Recoveries.reports(shards().toList());
   }
 
   /** Commits one round, brings the follower up to it, and returns the size of the change. */

@@ -12,7 +12,6 @@ import io.gannet.cluster.state.ShardRouting;
 import io.gannet.cluster.state.StateFormat;
 import io.gannet.cluster.state.StateMachine;
 import io.gannet.common.Json;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -116,22 +115,8 @@ public final class ModelCluster {
     return nowMillis;
   }
 
-  /** What the primaries would report next. */
   List<Command> reports() {
-    List<Command> reports = new ArrayList<>();
-    for (ShardRouting shard : shards()) {
-      if (shard.successorId() != null) {
-        reports.add(new Command.SwapPrimary(shard.id(), shard.term(), shard.successorId()));
-        continue;
-      }
-      for (Copy copy : shard.copies()) {
-        if (copy.state() == Copy.State.INITIALIZING
-            && (shard.isPrimary(copy) || shard.hasStartedPrimary())) {
-          reports.add(new Command.StartCopy(shard.id(), shard.term(), copy.id(), copy.attempt()));
-        }
-      }
-    }
-    return reports;
+    return Recoveries.reports(shards());
   }
 
   /** Lets every recovery and swap succeed until the allocator has no more to do. */
