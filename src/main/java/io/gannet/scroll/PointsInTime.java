@@ -50,8 +50,8 @@ public final class PointsInTime {
 
     @Override
     public @Nullable Search after(SearchResult page) {
-      JsonNode last = Json.parse(page.page().hits().getLast()).get("sort");
-      if (last == null || !isPlainPaging()) {
+      JsonNode last = isPlainPaging() ? Json.parse(page.page().hits().getLast()).get("sort") : null;
+      if (last == null) {
         return null;
       }
       ObjectNode body = Json.object().setAll((ObjectNode) request.source().json());
