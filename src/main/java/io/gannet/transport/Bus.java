@@ -5,7 +5,6 @@ import io.gannet.common.GannetException;
 import io.gannet.security.SecurityFolder.Credentials;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
@@ -114,11 +113,7 @@ public final class Bus implements AutoCloseable {
 
   /** Opens the bus's public addresses, which are registered in Hazelcast. */
   public void share(HazelcastInstance hazelcast) {
-    HazelcastClusterManager manager = new HazelcastClusterManager(hazelcast);
-    manager.init(vertx);
-    Promise<Void> joined = Promise.promise();
-    manager.join(joined);
-    joined.future().onSuccess(_ -> routing.delegateTo(manager));
+    routing.delegateTo(new HazelcastClusterManager(hazelcast), vertx);
   }
 
   /** An address on one member's bus, which is reached without Hazelcast. */

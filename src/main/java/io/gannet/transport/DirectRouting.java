@@ -32,6 +32,7 @@ final class DirectRouting implements ClusterManager {
   private final Promise<ClusterManager> hazelcast = Promise.promise();
   private final Promise<NodeInfo> localInfo = Promise.promise();
   private final Promise<Context> busContext = Promise.promise();
+  private final Promise<RegistrationListener> addressListener = Promise.promise();
 
   DirectRouting(String localAddress) {
     this.localAddress = localAddress;
@@ -51,9 +52,14 @@ final class DirectRouting implements ClusterManager {
     return busContext.future().result();
   }
 
-  /** Hands the public addresses to a manager that has joined. */
-  void delegateTo(ClusterManager joined) {
-    hazelcast.complete(joined);
+  /** Has a manager join, and then hands the public addresses to it. */
+  void delegateTo(ClusterManager manager, Vertx vertx) {
+    // It reports changed addresses only to a listener that it had when it joined.
+    manager.registrationListener(addressListener.future().result());
+    manager.init(vertx);
+    Promise<Void> joined = Promise.promise();
+    manager.join(joined);
+    joined.future().onSuccess(_ -> hazelcast.complete(manager));
   }
 
   private <T> void delegate(Completable<T> done, BiConsumer<ClusterManager, Completable<T>> call) {
@@ -162,7 +168,7 @@ final class DirectRouting implements ClusterManager {
 
   @Override
   public void registrationListener(RegistrationListener listener) {
-    hazelcast.future().onSuccess(manager -> manager.registrationListener(listener));
+    addressListener.complete(listener);
   }
 
   @Override
