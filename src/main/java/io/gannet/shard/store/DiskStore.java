@@ -1,12 +1,14 @@
 package io.gannet.shard.store;
 
 import io.gannet.cluster.state.IndexMetadata;
+import io.gannet.common.Futures;
 import io.gannet.common.ShardId;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.lucene.index.CorruptIndexException;
@@ -29,6 +31,9 @@ final class DiskStore implements ShardStore {
   private final LatestDocuments latest;
   private final VisibleCheckpoints visible;
   private final Object commitLock = new Object();
+
+  /** Since searches were last shown a change. */
+  private final AtomicInteger searches = new AtomicInteger();
 
   private volatile IndexMetadata index;
   private volatile @Nullable Checkpoint committed;
@@ -197,6 +202,7 @@ final class DiskStore implements ShardStore {
     }
     if (checkpoint.visible()) {
       visible.show(next);
+      searches.set(0);
     }
   }
 
@@ -275,7 +281,24 @@ final class DiskStore implements ShardStore {
 
   @Override
   public @Nullable ShardReader acquire() {
+    if (searches.incrementAndGet() % SettlingPolicy.SEARCHES == 0) {
+      // A merge that fails closes the writer, and the next checkpoint reports why.
+      Futures.call(context.background(), this::settle);
+    }
     return readerOf(visible.acquire());
+  }
+
+  private boolean settle() throws IOException {
+    Leader current = leader;
+    OpenCheckpoint shown = visible.peek();
+    if (current == null
+        || shown == null
+        || shown.checkpoint().covered().number() != lastRecord()
+        || !SettlingPolicy.wouldMerge(shown.reader())) {
+      return false;
+    }
+    current.indexer().forceMerge(-1, false);
+    return true;
   }
 
   @Override

@@ -120,7 +120,7 @@ final class Indexer implements Closeable {
     config.setIndexDeletionPolicy(new KeepNoCommit());
     config.setRAMBufferSizeMB(IndexingBuffers.MOST_MEGABYTES_PER_WRITER);
     policy = new SegmentPolicy();
-    config.setMergePolicy(new LoadingPolicy(policy, this::isLoading));
+    config.setMergePolicy(new SettlingPolicy(new LoadingPolicy(policy, this::isLoading)));
     config.setMergeScheduler(new Merges());
     config.setMergedSegmentWarmer(this::precopy);
     // A refresh waits for no merge, and no write waits for a refresh.
