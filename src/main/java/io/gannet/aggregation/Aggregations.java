@@ -57,7 +57,9 @@ public final class Aggregations {
   public void render(
       PartialAggregations partial, JsonOut out, Result.Form form, int maxBuckets, Task task) {
     try (Reduction reduction = new Reduction(task, maxBuckets)) {
-      top.finish(partial.partials(), new Result(), reduction).write(out, form);
+      Result result = top.finish(partial.partials(), new Result(), reduction);
+      out.reserve(reduction.splicedBytes());
+      result.write(out, form);
     }
   }
 }

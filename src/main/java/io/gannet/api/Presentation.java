@@ -2,17 +2,23 @@ package io.gannet.api;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.filter.FilteringGeneratorDelegate;
 import com.fasterxml.jackson.core.filter.TokenFilter;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import io.gannet.common.Account;
+import io.gannet.common.ChargedStream;
 import io.gannet.common.Json;
+import io.gannet.common.JsonBytes;
 import io.gannet.common.Options;
-import java.io.ByteArrayOutputStream;
+import io.gannet.security.Privilege;
+import io.gannet.task.Task;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import org.apache.lucene.util.BytesRef;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code pretty} and {@code filter_path} do to a JSON answer. */
 public record Presentation(boolean pretty, List<String> filterPaths) {
@@ -31,33 +37,52 @@ public record Presentation(boolean pretty, List<String> filterPaths) {
         && response.body().length > 0;
   }
 
-  public Response apply(Response response) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+  /** Only a read's answer is charged, and so may be refused: anything else has had its effect. */
+  public Response apply(Response response, @Nullable Task task) {
+    boolean reads = task != null && task.access().privilege() == Privilege.READ;
+    Account account = task != null && reads && response.status() < 400 ? task : Account.NONE;
     BytesRef body = response.body();
+    int expected = filterPaths.isEmpty() ? body.length + Math.min(body.length, 1 << 20) : 256;
+    ChargedStream bytes = new ChargedStream(expected, account, "a reformatted response");
     try (JsonParser parser = Json.FACTORY.createParser(body.bytes, body.offset, body.length);
         JsonGenerator out = generator(bytes)) {
-      parser.nextToken();
-      Json.copy(parser, out);
+      while (parser.nextToken() != null) {
+        copyToken(parser, body, out);
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    if (bytes.size() == 0) {
-      bytes.writeBytes(new byte[] {'{', '}'});
+    if (bytes.length() == 0) {
+      bytes.write(new byte[] {'{', '}'}, 0, 2);
     }
     if (pretty) {
       bytes.write('\n');
     }
-    return Response.json(response.status(), new BytesRef(bytes.toByteArray()));
+    return Response.json(response.status(), bytes.finish());
   }
 
-  private JsonGenerator generator(ByteArrayOutputStream bytes) throws IOException {
+  /** A long string is copied as its bytes, since decoding it would take four times its size. */
+  private static void copyToken(JsonParser parser, BytesRef body, JsonGenerator out)
+      throws IOException {
+    if (body.length > Account.SMALL_ARRAY && parser.currentToken() == JsonToken.VALUE_STRING) {
+      int start = body.offset + (int) parser.currentTokenLocation().getByteOffset();
+      int length = JsonBytes.endOfString(body.bytes, start) - start;
+      if (length > Account.SMALL_ARRAY) {
+        out.writeRawUTF8String(body.bytes, start + 1, length - 2);
+        return;
+      }
+    }
+    Json.copyToken(parser, out);
+  }
+
+  private JsonGenerator generator(ChargedStream bytes) throws IOException {
     JsonGenerator out = Json.FACTORY.createGenerator(bytes);
     if (pretty) {
       DefaultIndenter lines =
           new DefaultIndenter("  ", "\n") {
             @Override
             public void writeIndentation(JsonGenerator into, int level) throws IOException {
-              if (bytes.size() < MOST_INDENTED_BYTES) {
+              if (bytes.length() < MOST_INDENTED_BYTES) {
                 super.writeIndentation(into, level);
               }
             }

@@ -46,4 +46,12 @@ public record Request(Options parameters, BytesRef body, Task task) {
   public List<IndexMetadata> resolve(ClusterState state, IndexOptions defaults) {
     return IndexResolver.indices(state, task.access(), indices(), defaults.read(parameters));
   }
+
+  /** Refuses any {@code pipeline} but {@code _none}. */
+  public static void refusePipeline(Options options) {
+    if (!options.string("pipeline", "_none").equals("_none")) {
+      throw GannetException.illegalArgument(
+          "[pipeline] is not supported: there are no ingest pipelines");
+    }
+  }
 }

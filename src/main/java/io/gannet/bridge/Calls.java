@@ -96,9 +96,16 @@ final class Calls {
               Options parameters = address.parameters(parametersIn(headers));
               Presentation wanted = Presentation.of(parameters);
               return call(address, parameters, body, task)
-                  .thenCompose(response -> present(wanted, response));
+                  .thenCompose(response -> present(wanted, response, task));
             })
-        .exceptionally(OperationTable::answerTo);
+        .exceptionally(OperationTable::answerTo)
+        .thenApply(
+            response -> {
+              if (response.status() >= 400) {
+                task.loseAnswer();
+              }
+              return response;
+            });
   }
 
   private CompletableFuture<Response> call(
@@ -112,9 +119,9 @@ final class Calls {
     return table.run(address.operation(), task, request.body().length > LARGE_BODY, () -> request);
   }
 
-  private CompletableFuture<Response> present(Presentation wanted, Response response) {
+  private CompletableFuture<Response> present(Presentation wanted, Response response, Task task) {
     return response.status() < 400 && wanted.changes(response)
-        ? table.offload(() -> wanted.apply(response))
+        ? table.offload(() -> wanted.apply(response, task))
         : response.now();
   }
 

@@ -177,13 +177,18 @@ public final class Json {
     int depth = 0;
     do {
       JsonToken token = parser.currentToken();
-      if (token.isNumeric()) {
-        out.writeNumber(parser.getText());
-      } else {
-        out.copyCurrentEvent(parser);
-      }
+      copyToken(parser, out);
       depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
     } while (depth > 0 && parser.nextToken() != null);
+  }
+
+  /** Copies the current token alone. */
+  public static void copyToken(JsonParser parser, JsonGenerator out) throws IOException {
+    if (parser.currentToken().isNumeric()) {
+      out.writeNumber(parser.getText());
+    } else {
+      out.copyCurrentEvent(parser);
+    }
   }
 
   /** Turns line breaks, which JSON allows only between its tokens, into spaces, in place. */

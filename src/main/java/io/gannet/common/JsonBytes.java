@@ -36,6 +36,15 @@ public final class JsonBytes {
     return bytes;
   }
 
+  /** The offset after the valid string whose opening quote is at {@code start}. */
+  public static int endOfString(byte[] json, int start) {
+    int at = start + 1;
+    while (json[at] != '"') {
+      at += json[at] == '\\' ? 2 : 1;
+    }
+    return at + 1;
+  }
+
   /** A quick bound on the number of values: the commas, those in strings included. */
   public static int roughValueCount(BytesRef json) {
     int count = Long.BYTES / 2;

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * hits and sources are, with a single copy, and tells where each value starts and ends.
  */
 public final class JsonOut {
+  private final Account account;
+  private final String purpose;
   private byte[] bytes;
   private int length;
   private byte[] closers = new byte[16];
@@ -21,7 +23,14 @@ public final class JsonOut {
   private boolean commaDue;
 
   public JsonOut(int expectedBytes) {
-    bytes = new byte[Math.max(expectedBytes, 32)];
+    this(expectedBytes, Account.NONE, "JSON");
+  }
+
+  /** The array is charged to the account before it is made and before it grows. */
+  public JsonOut(long expectedBytes, Account account, String purpose) {
+    this.account = account;
+    this.purpose = purpose;
+    bytes = account.allocate(Math.clamp(expectedBytes, 32, ArrayUtil.MAX_ARRAY_LENGTH), purpose);
   }
 
   public JsonOut object() {
@@ -246,9 +255,10 @@ public final class JsonOut {
     commaDue = depth > 0;
   }
 
-  private void reserve(int size) {
+  /** Makes room for so many more bytes in one step. */
+  public void reserve(int size) {
     if (size > bytes.length - length) {
-      bytes = ArrayUtil.growExact(bytes, Math.max(Math.addExact(length, size), bytes.length * 2));
+      bytes = account.grow(bytes, length, size, purpose);
     }
   }
 }

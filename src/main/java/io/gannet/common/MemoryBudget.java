@@ -8,6 +8,9 @@ import org.apache.lucene.util.BitUtil;
 
 /** The node's one account of large heap use. Charge it before allocating. */
 public final class MemoryBudget {
+  /** The error type of a charge that does not fit. */
+  public static final String REFUSAL = "circuit_breaking_exception";
+
   /** G1 cuts the heap into about 2,048 regions, whose size is a power of two. */
   private static final long REGION_BYTES =
       Math.clamp(
@@ -88,7 +91,7 @@ public final class MemoryBudget {
     boolean never = bytes > ceiling - held;
     return new GannetException(
             429,
-            "circuit_breaking_exception",
+            REFUSAL,
             "Data too large: ["
                 + purpose
                 + "] needs "
@@ -102,6 +105,17 @@ public final class MemoryBudget {
         .with("bytes_wanted", bytes)
         .with("bytes_limit", ceiling)
         .with("durability", never ? "PERMANENT" : "TRANSIENT");
+  }
+
+  /** Whether the failure, or a cause of it, is the refusal of work larger than the whole budget. */
+  public static boolean neverFits(GannetException failure) {
+    return "PERMANENT".equals(failure.details().get("durability"))
+        || (failure.getCause() instanceof GannetException cause && neverFits(cause));
+  }
+
+  /** Whether the failure is a 429 that may pass. */
+  public static boolean mayPassLater(GannetException failure) {
+    return failure.status() == 429 && !neverFits(failure);
   }
 
   /** Charges the bytes only if they are free. For caches, which never evict for each other. */

@@ -6,9 +6,9 @@ import java.util.List;
 public record Pools(Pool search, Pool get, Pool write, Pool background) implements AutoCloseable {
   public static Pools forCores(int cores, MemoryBudget budget) {
     return new Pools(
-        new Pool("search", searchThreads(cores), 1_000, budget),
+        new Pool("search", searchThreads(cores), 1_000 * searchThreads(cores), budget),
         new Pool("get", cores, 10_000, budget),
-        new Pool("write", cores, 10_000, budget),
+        new Pool("write", cores, Math.max(10_000, 750 * cores), budget),
         new Pool("background", Math.max(4, cores), 100_000, budget));
   }
 

@@ -9,6 +9,7 @@ import io.gannet.cluster.state.IndexResolver;
 import io.gannet.cluster.state.ShardRouting;
 import io.gannet.common.Futures;
 import io.gannet.common.GannetException;
+import io.gannet.common.MemoryBudget;
 import io.gannet.common.ShardId;
 import io.gannet.replication.Get;
 import io.gannet.replication.GetResult;
@@ -137,11 +138,10 @@ public final class DocumentReader {
     int sent = 0;
     for (Map.Entry<String, Call> entry : byNode.entrySet()) {
       Call call = entry.getValue();
-      boolean remote = !entry.getKey().equals(cluster.localNode().id());
+
       replies[sent++] =
           shards
               .get(entry.getKey(), call.gets(), task)
-              .thenApply(results -> remote ? charged(results, task) : results)
               .handle(call::record)
               .thenCompose(
                   failed -> failed.isEmpty() ? Futures.done() : askNextCopies(failed, task));
@@ -149,18 +149,8 @@ public final class DocumentReader {
     return CompletableFuture.allOf(replies);
   }
 
-  /** This node's own copies charge the task as they read. */
-  private static List<GetResult> charged(List<GetResult> results, Task task) {
-    long bytes = 0;
-    for (GetResult result : results) {
-      bytes += result.document() == null ? 0 : result.document().source().length;
-    }
-    task.charge(bytes, "documents of a get");
-    return results;
-  }
-
   private record Call(List<Lookup> lookups, List<Get> gets) {
-    /** Returns the lookups that this node could not answer. */
+    /** Returns the lookups that this node could not answer, and another may. */
     List<Lookup> record(List<GetResult> results, @Nullable Throwable failure) {
       List<Lookup> failed = new ArrayList<>();
       for (int i = 0; i < lookups.size(); i++) {
@@ -168,7 +158,7 @@ public final class DocumentReader {
         lookup.error = failure == null ? results.get(i).error() : GannetException.of(failure);
         if (lookup.error == null) {
           lookup.document = results.get(i).document();
-        } else {
+        } else if (!MemoryBudget.neverFits(lookup.error)) {
           failed.add(lookup);
         }
       }

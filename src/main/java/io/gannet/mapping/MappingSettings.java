@@ -11,7 +11,7 @@ record MappingSettings(Settings index, Analyzers analyzers, Similarities similar
   static final Setting<Integer> DEPTH =
       Setting.integer("index.mapping.depth.limit", 20, 1, Integer.MAX_VALUE).asDynamic();
   static final Setting<Integer> NESTED_FIELDS =
-      Setting.integer("index.mapping.nested_fields.limit", 50, 0, Integer.MAX_VALUE).asDynamic();
+      Setting.integer("index.mapping.nested_fields.limit", 100, 0, Integer.MAX_VALUE).asDynamic();
   static final Setting<Integer> NESTED_OBJECTS =
       Setting.integer("index.mapping.nested_objects.limit", 10_000, 0, Integer.MAX_VALUE)
           .asDynamic();

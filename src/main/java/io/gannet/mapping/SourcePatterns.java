@@ -2,7 +2,9 @@ package io.gannet.mapping;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.gannet.common.Account;
 import io.gannet.common.Json;
+import io.gannet.common.JsonBytes;
 import io.gannet.common.JsonOut;
 import io.gannet.common.Wildcards;
 import java.io.IOException;
@@ -22,7 +24,12 @@ public record SourcePatterns(List<String> includes, List<String> excludes) {
 
   /** The source itself, unparsed, if there are no patterns. */
   public BytesRef apply(BytesRef source) {
-    return apply(source, Set.of(), _ -> false);
+    return apply(source, Account.NONE);
+  }
+
+  /** The same, with the result charged to the account. */
+  public BytesRef apply(BytesRef source, Account account) {
+    return apply(source, Set.of(), _ -> false, account);
   }
 
   /**
@@ -32,13 +39,18 @@ public record SourcePatterns(List<String> includes, List<String> excludes) {
    * @param outlined the paths of objects that are kept in any case, if only as empty ones
    */
   public BytesRef apply(BytesRef source, Set<String> spared, Predicate<String> outlined) {
+    return apply(source, spared, outlined, Account.NONE);
+  }
+
+  private BytesRef apply(
+      BytesRef source, Set<String> spared, Predicate<String> outlined, Account account) {
     if (keepsAll()) {
       return source;
     }
     try (JsonParser parser =
         Json.FACTORY.createParser(source.bytes, source.offset, source.length)) {
       parser.nextToken();
-      JsonOut out = new JsonOut(Math.min(source.length, 256)).object();
+      JsonOut out = new JsonOut(Math.min(source.length, 256), account, "filtered source").object();
       new Copy(parser, source, out, spared, outlined)
           .members("", includes.isEmpty() ? Verdict.INCLUDED : Verdict.UNDECIDED);
       return out.end().finish();
@@ -173,9 +185,11 @@ public record SourcePatterns(List<String> includes, List<String> excludes) {
 
     private void copy(@Nullable String name) throws IOException {
       int start = (int) parser.currentTokenLocation().getByteOffset();
-      parser.skipChildren();
-      parser.finishToken();
-      int end = (int) parser.currentLocation().getByteOffset();
+      // The parser would decode a string into twice its size to find its end.
+      int end =
+          parser.currentToken() == JsonToken.VALUE_STRING
+              ? JsonBytes.endOfString(source.bytes, source.offset + start) - source.offset
+              : (int) parser.skipChildren().currentLocation().getByteOffset();
       open();
       if (name != null) {
         out.name(name);

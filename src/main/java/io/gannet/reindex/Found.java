@@ -3,6 +3,7 @@ package io.gannet.reindex;
 import com.fasterxml.jackson.core.JsonParser;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
+import io.gannet.common.JsonBytes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.lucene.util.BytesRef;
@@ -65,10 +66,7 @@ record Found(
     do {
       byte next = json[at++];
       if (next == '"') {
-        while (json[at] != '"') {
-          at += json[at] == '\\' ? 2 : 1;
-        }
-        at++;
+        at = JsonBytes.endOfString(json, at - 1);
       } else if (next == '{') {
         depth++;
       } else if (next == '}') {

@@ -2,6 +2,8 @@ package io.gannet.reindex;
 
 import io.gannet.common.Futures;
 import io.gannet.common.GannetException;
+import io.gannet.common.MemoryBudget;
+import io.gannet.common.Scratch;
 import io.gannet.document.DocumentWriter.Item;
 import io.gannet.document.DocumentWriter.Written;
 import io.gannet.replication.WriteOptions;
@@ -17,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.lucene.util.BytesRef;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One job from its first page to its last, on a thread that may wait. A page is read and scripted
@@ -35,7 +38,7 @@ final class JobRun {
   private final Job job;
   private final Task task;
   private final Progress progress;
-  private final Writes writes;
+  private final long startMillis;
   private final WriteOptions options;
   private final Deque<Batch> underWay = new ArrayDeque<>();
   private final Set<String> written = new HashSet<>();
@@ -47,7 +50,7 @@ final class JobRun {
     this.job = job;
     this.task = task;
     this.progress = progress;
-    writes = new Writes(job.change(), task.clock().epochMillis());
+    startMillis = task.clock().epochMillis();
     WriteOptions asked = job.writes();
     options =
         new WriteOptions(
@@ -84,7 +87,7 @@ final class JobRun {
       List<BytesRef> hits = read(pages, step);
       for (int from = 0; from < hits.size() && goesOn(); ) {
         int count = (int) Math.min(hits.size() - from, allowance());
-        send(prepare(hits.subList(from, from + count)), count, step);
+        send(prepare(hits.subList(from, from + count), step), count, step);
         from += count;
         if (job.maxDocuments() != Long.MAX_VALUE) {
           // A conflict or a no-op leaves room for another document.
@@ -106,21 +109,38 @@ final class JobRun {
       if (hits != null) {
         return hits;
       }
+      // The hits of the refused page must not count against the next try.
+      step.holdOnly(0);
       progress.retriedSearch();
       pause(FIRST_BACK_OFF.toNanos() << attempt);
     }
     return List.of();
   }
 
-  private List<Item> prepare(List<BytesRef> hits) {
+  private List<Item> prepare(List<BytesRef> hits, Task step) {
     List<Item> items = new ArrayList<>(hits.size());
     for (int i = 0; i < hits.size() && !task.isCancelled(); i++) {
-      Item item = writes.of(Found.in(hits.get(i)));
+      Item item = itemOf(Found.in(hits.get(i)), step);
       if (item != null) {
         items.add(item);
       }
     }
     return items;
+  }
+
+  /** Null if there is nothing to write, or if the job was cancelled during its script. */
+  private @Nullable Item itemOf(Found found, Task step) {
+    for (int attempt = 0; !task.isCancelled(); attempt++) {
+      try (Scratch scratch = new Scratch(step)) {
+        return new Writes(job.change(), startMillis, task::check, scratch).of(found);
+      } catch (GannetException e) {
+        if (!task.isCancelled() && !(MemoryBudget.mayPassLater(e) && attempt < RETRIES)) {
+          throw e;
+        }
+      }
+      pause(FIRST_BACK_OFF.toNanos() << attempt);
+    }
+    return null;
   }
 
   private void send(List<Item> items, int hits, Task step) {
@@ -176,7 +196,7 @@ final class JobRun {
       Written result = results.get(i);
       if (!(result.result() instanceof WriteResult.Failed(GannetException error))) {
         written.add(result.index());
-      } else if (mayRetry && error.status() == 429) {
+      } else if (mayRetry && MemoryBudget.mayPassLater(error)) {
         refused.add(items.get(i));
         continue;
       }

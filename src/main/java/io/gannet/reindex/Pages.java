@@ -1,6 +1,7 @@
 package io.gannet.reindex;
 
 import io.gannet.common.GannetException;
+import io.gannet.common.MemoryBudget;
 import io.gannet.scroll.Scrolls;
 import io.gannet.task.Task;
 import java.time.Duration;
@@ -40,7 +41,7 @@ final class Pages implements AutoCloseable {
                   : scrolls.next(scrollId, keepAlive, step))
               .join();
     } catch (CompletionException | GannetException e) {
-      if (mayRetry && GannetException.of(e).status() == 429) {
+      if (mayRetry && MemoryBudget.mayPassLater(GannetException.of(e))) {
         return null;
       }
       throw e;

@@ -1,24 +1,23 @@
 package io.gannet.reindex;
 
+import io.gannet.common.Account;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
 import io.gannet.common.RandomIds;
+import io.gannet.document.DocumentIds;
 import io.gannet.document.DocumentWriter.Item;
 import io.gannet.script.Script;
 import io.gannet.script.ScriptValues;
 import io.gannet.shard.store.Condition;
 import io.gannet.shard.store.Write;
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.lucene.util.BytesRef;
-import org.apache.lucene.util.UnicodeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the write that a change makes of a document. */
-record Writes(Change change, long nowMillis) {
-  private static final int LONGEST_ID_BYTES = 512;
+record Writes(Change change, long nowMillis, Runnable check, Account account) {
 
   /** A document on its way: without a source it is a delete, and without an id it gets one. */
   private record Draft(
@@ -111,18 +110,23 @@ record Writes(Change change, long nowMillis) {
     ctx.put("_routing", draft.routing);
     ctx.put("_version", draft.version);
     ctx.put("_now", nowMillis);
-    ctx.put("_source", ScriptValues.mutableMap(Json.parse(Objects.requireNonNull(draft.source))));
-    script.run(Map.of("ctx", ctx), Map.of());
+    ctx.put(
+        "_source",
+        ScriptValues.mutableMap(account.parseDocument(Objects.requireNonNull(draft.source))));
+    script.run(Map.of("ctx", ctx), Map.of(), check);
     ctx.remove("_now");
     String op = String.valueOf(ctx.remove("op"));
     Object source = ctx.remove("_source");
     Draft after =
         new Draft(
             Objects.toString(ctx.remove("_index"), ""),
-            checkedId(Objects.toString(ctx.remove("_id"), null)),
+            Objects.toString(ctx.remove("_id"), null),
             Objects.toString(ctx.remove("_routing"), null),
             version(ctx.remove("_version")),
             null);
+    if (after.id != null) {
+      DocumentIds.check(after.id);
+    }
     if (!ctx.isEmpty()) {
       throw GannetException.illegalArgument("Invalid fields added to context " + ctx.keySet());
     } else if (!(source instanceof Map)) {
@@ -136,17 +140,6 @@ record Writes(Change change, long nowMillis) {
           throw GannetException.illegalArgument(
               "[op] must be one of delete, index, noop, not [" + op + "]");
     };
-  }
-
-  private static @Nullable String checkedId(@Nullable String id) {
-    if (id != null
-        && (id.isEmpty()
-            || id.getBytes(StandardCharsets.UTF_8).length > LONGEST_ID_BYTES
-            || !UnicodeUtil.validUTF16String(id))) {
-      throw GannetException.illegalArgument(
-          "[ctx._id] must be 1 to " + LONGEST_ID_BYTES + " bytes of valid Unicode");
-    }
-    return id;
   }
 
   private static @Nullable Long version(@Nullable Object value) {

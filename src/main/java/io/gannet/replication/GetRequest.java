@@ -1,7 +1,9 @@
 package io.gannet.replication;
 
+import io.gannet.common.Account;
 import io.gannet.common.Futures;
 import io.gannet.common.GannetException;
+import io.gannet.common.MemoryBudget;
 import io.gannet.replication.Protocol.GetResults;
 import io.gannet.shard.store.ShardStore.Lookup;
 import io.gannet.task.Task;
@@ -21,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 final class GetRequest {
   /** Less than this is not worth a visit to the node's shared account. */
   private static final int CHARGE_STEP = 256 << 10;
-
-  /** The document, and the buffer that doubles as a reply to another node is written into it. */
-  private static final int COPIES = 4;
 
   private final Host host;
   private final LocalShards shards;
@@ -77,21 +76,26 @@ final class GetRequest {
       }
       Get get = gets.get(i);
       try {
-        Lookup found = role.guarded(() -> role.store.get(get.id(), get.realtime()));
+        Lookup found = role.guarded(() -> role.store.get(get.id(), get.realtime(), task));
         // Once a term is over, the log may be cut and its numbers given to other records.
         if (role.isStopped()) {
           throw role.stopped();
         }
-        uncharged += found.document() == null ? 0 : found.document().source().length;
+        int held = found.document() == null ? 0 : found.document().source().bytes.length;
+        // The store has charged for a larger one.
+        uncharged += held > Account.SMALL_ARRAY ? 0 : held;
         results[i] = new GetResult(found.document(), null);
         if (found.restsOn() > role.committed) {
           markUnsure(role, found.restsOn());
         }
       } catch (GannetException refusal) {
+        if (refusal.is(MemoryBudget.REFUSAL)) {
+          throw refusal;
+        }
         results[i] = new GetResult(null, refusal);
       }
       if (uncharged >= CHARGE_STEP) {
-        task.charge(COPIES * uncharged, "documents of a get");
+        task.charge(uncharged, "documents of a get");
         uncharged = 0;
       }
     }

@@ -57,7 +57,11 @@ record PrimaryRequest(Primary primary, Task task) {
         primary.exclusive(
             () ->
                 primary.store.write(
-                    batch.id(), batch.writes(), index, receipt -> run.receipt = receipt));
+                    batch.id(),
+                    batch.writes(),
+                    index,
+                    task::check,
+                    receipt -> run.receipt = receipt));
     return switch (outcome) {
       case Outcome.Applied(var results) -> {
         run.results.complete(results);

@@ -23,7 +23,7 @@ final class Protocol {
   static final Action<Batch, WriteReply> WRITE =
       new Action<>("shard/write", Batch.class, WriteReply.class);
   static final Action<Gets, GetResults> GET =
-      new Action<>("shard/get", Gets.class, GetResults.class);
+      Action.read("shard/get", Gets.class, GetResults.class);
   static final Action<Upkeep, Integer> UPKEEP =
       new Action<>("shard/upkeep", Upkeep.class, Integer.class);
   static final Action<StatsRequest, NodeStats> STATS =

@@ -61,6 +61,9 @@ final class Delivery {
     }
     sent.onComplete(
         outcome -> {
+          if (outcome.failed() && task != null) {
+            task.loseAnswer();
+          }
           if (last || outcome.failed()) {
             finish();
           } else {

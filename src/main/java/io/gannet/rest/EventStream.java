@@ -50,7 +50,7 @@ record EventStream(
   private CompletableFuture<Response> present(BytesRef json) {
     Response plain = Response.json(200, json);
     return presentation.changes(plain)
-        ? table.offload(() -> presentation.apply(plain))
+        ? table.offload(() -> presentation.apply(plain, null))
         : plain.now();
   }
 

@@ -225,8 +225,12 @@ final class Exchange {
   }
 
   private Response reworked(Response response, Presentation wanted) throws IOException {
-    Response shown = wanted.changes(response) ? wanted.apply(response) : response;
-    return Gzip.suits(http, shown) ? Gzip.apply(shown) : shown;
+    Response shown = wanted.changes(response) ? wanted.apply(response, task) : response;
+    try {
+      return Gzip.suits(http, shown) && task != null ? Gzip.apply(shown, task) : shown;
+    } catch (GannetException noRoom) {
+      return shown;
+    }
   }
 
   private void fail(RuntimeException failure) {
@@ -271,6 +275,9 @@ final class Exchange {
       headers.add("WWW-Authenticate", "ApiKey");
     }
     Task finished = task;
+    if (finished != null && response.status() >= 400) {
+      finished.loseAnswer();
+    }
     if (response.events() != null && finished != null) {
       new EventStream(
               context, http, door.stalls(), door.table(), presentation, response.events(), finished)

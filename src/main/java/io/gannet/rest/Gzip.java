@@ -1,11 +1,12 @@
 package io.gannet.rest;
 
 import io.gannet.api.Response;
+import io.gannet.common.Account;
+import io.gannet.common.ChargedStream;
 import io.gannet.common.Units;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.regex.Pattern;
@@ -35,9 +36,9 @@ final class Gzip {
         && Units.commaList(accepted).stream().anyMatch(ACCEPTED.asMatchPredicate());
   }
 
-  static Response apply(Response response) throws IOException {
+  static Response apply(Response response, Account account) throws IOException {
     BytesRef body = response.body();
-    ByteArrayOutputStream zipped = new ByteArrayOutputStream(body.length / 3);
+    ChargedStream zipped = new ChargedStream(body.length / 3, account, "a compressed response");
     try (OutputStream out =
         new GZIPOutputStream(zipped, SMALLEST) {
           {
@@ -46,8 +47,7 @@ final class Gzip {
         }) {
       out.write(body.bytes, body.offset, body.length);
     }
-    return new Response(
-        response.status(), response.contentType(), new BytesRef(zipped.toByteArray()));
+    return new Response(response.status(), response.contentType(), zipped.finish());
   }
 
   /** No UTF-8 text starts with these two bytes. */

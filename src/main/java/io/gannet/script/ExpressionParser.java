@@ -56,7 +56,7 @@ final class ExpressionParser {
   /** The symbol is that of a compound assignment, or empty. */
   private static Expression assignment(
       Expression place, String symbol, int offset, Expression value, boolean yieldsOld) {
-    Binary combine = symbol.isEmpty() ? null : new Binary(symbol, offset, place, value);
+    Binary combine = symbol.isEmpty() ? null : operation(symbol, offset, place, value);
     if (place instanceof Variable variable) {
       // As in Java, `i += 0.5` narrows by itself.
       return new Expression.Assign(
@@ -104,8 +104,35 @@ final class ExpressionParser {
     return switch (operator.text()) {
       case "&&" -> new Conditional(left, new Conditional(right, TRUE, FALSE), FALSE);
       case "||" -> new Conditional(left, TRUE, new Conditional(right, TRUE, FALSE));
-      default -> new Binary(operator.text(), operator.offset(), left, right);
+      default -> operation(operator.text(), operator.offset(), left, right);
     };
+  }
+
+  /** Operators go by their values, so a null that is declared as text is first made into text. */
+  private static Binary operation(String symbol, int offset, Expression left, Expression right) {
+    return symbol.equals("+")
+        ? new Binary(symbol, offset, spelled(left), spelled(right))
+        : new Binary(symbol, offset, left, right);
+  }
+
+  private static Expression spelled(Expression operand) {
+    return isDeclaredText(operand) ? new Expression.Elvis(operand, new Constant("null")) : operand;
+  }
+
+  private static boolean isDeclaredText(Expression expression) {
+    return switch (expression) {
+      case Variable variable -> variable.type().holder() == String.class;
+      case Expression.Cast cast -> cast.type().holder() == String.class;
+      case Expression.Assign assign -> isDeclaredText(assign.variable());
+      case Conditional choice -> isTextOrNull(choice.then()) && isTextOrNull(choice.otherwise());
+      default -> false;
+    };
+  }
+
+  private static boolean isTextOrNull(Expression expression) {
+    return expression instanceof Constant(Object value)
+        ? value == null || value instanceof String
+        : isDeclaredText(expression);
   }
 
   private Expression unary() {

@@ -77,11 +77,12 @@ public record Script(String source, JsonNode params) {
    * Runs the script once. It may change the maps and lists that it is given.
    *
    * @param moreParams laid over the script's own {@code params}
+   * @param check is called now and then in a long run, and throws to end it
    */
-  public @Nullable Object run(Map<String, ?> variables, Map<String, ?> moreParams) {
+  public @Nullable Object run(Map<String, ?> variables, Map<String, ?> moreParams, Runnable check) {
     Map<String, Object> sorted = new TreeMap<>(variables);
     Program program = compile(sorted.keySet());
-    Frame frame = new Frame(program.slots());
+    Frame frame = new Frame(program.slots(), check);
     Map<String, @Nullable Object> parameters = ScriptValues.mutableMap(params);
     parameters.putAll(moreParams);
     frame.slots[0] = parameters;

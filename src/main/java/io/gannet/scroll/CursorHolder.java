@@ -40,8 +40,8 @@ public final class CursorHolder {
   /** Which run of the node answers now. */
   static final Action<Giver, Giver> WHO = new Action<>(CURSOR + "[who]", Giver.class, Giver.class);
 
-  /** How long pins wait for their cursor to be opened, and the least that a page is given. */
-  private static final Duration PROVISIONAL = Duration.ofSeconds(30);
+  /** How long pins wait for their cursor to be opened, and a search counts as going on. */
+  static final Duration PROVISIONAL = Duration.ofSeconds(30);
 
   private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
 
@@ -59,7 +59,7 @@ public final class CursorHolder {
    *
    * @param keepAliveMillis null to renew for as long as last time
    * @param reached a page to remember, unless a later one is known
-   * @param working whether a page has begun, which a short keep-alive must not cut off
+   * @param work a search that has begun, goes on or has ended
    * @param describe whether the reply should carry the cursor
    */
   record Touch(
@@ -67,14 +67,22 @@ public final class CursorHolder {
       String owner,
       @Nullable Long keepAliveMillis,
       @Nullable Given reached,
-      boolean working,
+      @Nullable Work work,
       boolean describe) {}
+
+  /** A search of a cursor, which a short keep-alive must not cut off. */
+  record Work(long id, boolean goesOn) {}
 
   /** One run of a node. */
   record Giver(String nodeId, long incarnation) {}
 
   /** A page that a node has set out to give, between two places. */
   record Given(Giver giver, ScrollId before, ScrollId after) {
+    /** The same page from a run that never was, so that the next request is given it again. */
+    Given lost() {
+      return new Given(new Giver(giver.nodeId, ~giver.incarnation), before, after);
+    }
+
     boolean isBeyond(Given other) {
       return after.pages() > other.after.pages();
     }
@@ -97,6 +105,10 @@ public final class CursorHolder {
 
   private static final class Entry {
     final Cursor cursor;
+
+    /** For each search under way, when it is given up unless its node reports again. */
+    final Map<Long, Long> workEndNanos = new HashMap<>();
+
     Duration keepAlive;
     @Nullable Given furthest;
     long publishedUntilMillis;
@@ -223,7 +235,13 @@ public final class CursorHolder {
           && (entry.furthest == null || !entry.furthest.isBeyond(touch.reached))) {
         entry.furthest = touch.reached;
       }
-      holds.renew(touch.id, touch.working ? entry.timeForAPage() : entry.keepAlive);
+      long now = task.clock().nanos();
+      if (touch.work != null) {
+        entry.workEndNanos.put(
+            touch.work.id, now + (touch.work.goesOn ? PROVISIONAL.toNanos() : 0));
+      }
+      entry.workEndNanos.values().removeIf(end -> end - now <= 0);
+      holds.renew(touch.id, entry.workEndNanos.isEmpty() ? entry.keepAlive : entry.timeForAPage());
       long expiryMillis = task.clock().epochMillis() + entry.keepAlive.toMillis();
       if (expiryMillis > entry.publishedUntilMillis) {
         entry.publishedUntilMillis =

@@ -4,6 +4,7 @@ import io.gannet.cluster.Cluster;
 import io.gannet.cluster.state.ClusterSettings;
 import io.gannet.cluster.state.IndexMetadata;
 import io.gannet.cluster.state.IndexResolver;
+import io.gannet.common.Clock;
 import io.gannet.common.Futures;
 import io.gannet.common.GannetException;
 import io.gannet.common.RandomIds;
@@ -14,6 +15,7 @@ import io.gannet.scroll.CursorHolder.Given;
 import io.gannet.scroll.CursorHolder.Known;
 import io.gannet.scroll.CursorHolder.Open;
 import io.gannet.scroll.CursorHolder.Touch;
+import io.gannet.scroll.CursorHolder.Work;
 import io.gannet.search.Plan;
 import io.gannet.search.SearchResult;
 import io.gannet.search.ShardCounts;
@@ -38,7 +40,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Opens, finds, renews and closes cursors, wherever they are held. */
@@ -91,7 +95,7 @@ public final class Cursors {
     return ahead;
   }
 
-  /** The keep-alive starts with the first {@link #renew}. */
+  /** The keep-alive starts with the first {@link #renew} or {@link #keepDuring}. */
   CompletableFuture<Cursor> open(
       Plan plan,
       Cursor.@Nullable Scroll scroll,
@@ -147,7 +151,7 @@ public final class Cursors {
     if (here != null && !withPlace) {
       return CompletableFuture.completedFuture(allowed(new Found(here, null), task));
     }
-    Touch touch = new Touch(id, task.identity().owner(), null, null, false, here == null);
+    Touch touch = new Touch(id, task.identity().owner(), null, null, null, here == null);
     Duration patience = withPlace ? STRAGGLERS : Duration.ZERO;
     return locate(id, task)
         .thenCompose(nodes -> poll(nodes, CursorHolder.TOUCH, touch, Known::exists, patience))
@@ -196,15 +200,46 @@ public final class Cursors {
     return map.holders(id, task).thenApply(nodes -> nodes.isEmpty() ? everyNode() : nodes);
   }
 
-  /** Starts the keep-alive afresh on every holder, and tells them the place reached. */
-  CompletableFuture<?> renew(Cursor cursor, @Nullable Duration keepAlive, @Nullable Given reached) {
-    Long millis = keepAlive == null ? null : keepAlive.toMillis();
-    return touch(cursor, new Touch(cursor.id(), cursor.owner(), millis, reached, false, false));
+  /** Starts the keep-alive afresh on every holder, and tells them the place reached, if any. */
+  CompletableFuture<?> renew(Cursor cursor, @Nullable Given reached) {
+    return touch(cursor, new Touch(cursor.id(), cursor.owner(), null, reached, null, false));
   }
 
-  /** Keeps the cursor while a page is made, until the next {@link #renew}. */
-  void keepForAPage(Cursor cursor) {
-    var _ = touch(cursor, new Touch(cursor.id(), cursor.owner(), null, null, true, false));
+  /** Keeps the cursor however long a search takes, and starts its keep-alive afresh at the end. */
+  <T> CompletableFuture<T> keepDuring(
+      Cursor cursor, @Nullable Duration keepAlive, Supplier<CompletableFuture<T>> search) {
+    Keeper keeper = new Keeper(cursor, keepAlive == null ? null : keepAlive.toMillis());
+    keeper.report(true);
+    return Futures.attempt(search::get).whenComplete((_, _) -> keeper.report(false));
+  }
+
+  /** Tells the holders again and again that a search goes on, since this node may die in it. */
+  private final class Keeper {
+    private final long id = ThreadLocalRandom.current().nextLong();
+    private final Cursor cursor;
+    private final @Nullable Long keepAliveMillis;
+    private Clock.@Nullable Timer next;
+    private boolean ended;
+
+    Keeper(Cursor cursor, @Nullable Long keepAliveMillis) {
+      this.cursor = cursor;
+      this.keepAliveMillis = keepAliveMillis;
+    }
+
+    synchronized void report(boolean goesOn) {
+      if (ended) {
+        return;
+      }
+      ended = !goesOn;
+      if (goesOn) {
+        next = tasks.clock().schedule(CursorHolder.PROVISIONAL.dividedBy(3), () -> report(true));
+      } else if (next != null) {
+        next.cancel();
+      }
+      Work work = new Work(id, goesOn);
+      var _ =
+          touch(cursor, new Touch(cursor.id(), cursor.owner(), keepAliveMillis, null, work, false));
+    }
   }
 
   private CompletableFuture<?> touch(Cursor cursor, Touch touch) {

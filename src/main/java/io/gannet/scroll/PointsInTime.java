@@ -86,7 +86,7 @@ public final class PointsInTime {
         .thenCompose(plan -> cursors.open(plan, null, keepAlive, allowPartial, -1, task))
         .thenApply(
             cursor -> {
-              var _ = cursors.renew(cursor, null, null);
+              var _ = cursors.renew(cursor, null);
               int total = cursor.shards().size() + cursor.missing().size();
               return new Opened(
                   ScrollId.start(cursor.id(), 0, 0).encode(),
@@ -117,10 +117,11 @@ public final class PointsInTime {
                 throw GannetException.illegalArgument(
                     "this is the id of a scroll, not of a " + KIND);
               }
-              var _ = cursors.renew(cursor, keepAlive, null);
               return cursors
-                  .ahead()
-                  .page(new Search(this, cursor, strict), task)
+                  .keepDuring(
+                      cursor,
+                      keepAlive,
+                      () -> cursors.ahead().page(new Search(this, cursor, strict), task))
                   .thenApply(result -> Cursors.account(cursor, result, result.totals()));
             });
   }

@@ -2,7 +2,6 @@ package io.gannet.scroll;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.gannet.cluster.Cluster;
-import io.gannet.common.Futures;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
 import io.gannet.script.Script;
@@ -102,7 +101,11 @@ public final class Scrolls {
       Cursor cursor, Cursor.Scroll scroll, ObjectNode body, Task task) {
     SearchSource source = SearchSource.parse(body);
     Window window = new Window(0, source.query().size());
-    return run(cursor, scroll, SearchJob.Kind.PINNED, source, cursor.shards(), window, task)
+    return cursors
+        .keepDuring(
+            cursor,
+            null,
+            () -> run(cursor, scroll, SearchJob.Kind.PINNED, source, cursor.shards(), window, task))
         .whenComplete(
             (result, _) -> {
               if (result == null) {
@@ -115,7 +118,7 @@ public final class Scrolls {
               ScrollId first =
                   ScrollId.start(cursor.id(), totals.hits(), totals.maxScore())
                       .after(result.page().lastHits());
-              var _ = cursors.renew(cursor, null, null);
+
               return new Page(Cursors.account(cursor, result, totals), first.encode());
             });
   }
@@ -142,15 +145,10 @@ public final class Scrolls {
       @Nullable Duration keepAlive,
       boolean mustBeRemembered,
       Task task) {
-    cursors.keepForAPage(cursor);
-    return Futures.attempt(() -> cursors.ahead().page(new Next(this, cursor, place), task))
-        .thenCompose(result -> give(cursor, place, result, keepAlive, mustBeRemembered, task))
-        .whenComplete(
-            (page, _) -> {
-              if (page == null) {
-                var _ = cursors.renew(cursor, keepAlive, null);
-              }
-            });
+    return cursors
+        .keepDuring(
+            cursor, keepAlive, () -> cursors.ahead().page(new Next(this, cursor, place), task))
+        .thenCompose(result -> give(cursor, place, result, mustBeRemembered, task));
   }
 
   private CompletableFuture<SearchResult> nextPage(Cursor cursor, ScrollId place, Task task) {
@@ -171,18 +169,18 @@ public final class Scrolls {
 
   /** A client that resends the first id relies on the holders to remember this page. */
   private CompletableFuture<Page> give(
-      Cursor cursor,
-      ScrollId place,
-      SearchResult result,
-      @Nullable Duration keepAlive,
-      boolean mustBeRemembered,
-      Task task) {
+      Cursor cursor, ScrollId place, SearchResult result, boolean mustBeRemembered, Task task) {
     task.check();
     // A scroll with no hits has only one place to name.
     ScrollId next = place.total() == 0 ? place : place.after(result.page().lastHits());
     Totals totals = new Totals(place.total(), true, place.maxScore(), false, false);
     Page page = new Page(Cursors.account(cursor, result, totals), next.encode());
-    CompletableFuture<?> renewed = cursors.renew(cursor, keepAlive, cursors.given(place, next));
+    Given given = cursors.given(place, next);
+    CompletableFuture<?> renewed = cursors.renew(cursor, given);
+    task.onLostAnswer(
+        () -> {
+          var _ = cursors.renew(cursor, given.lost());
+        });
     return mustBeRemembered
         ? renewed.thenApply(_ -> page)
         : CompletableFuture.completedFuture(page);

@@ -2,8 +2,9 @@ package io.gannet.search;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.gannet.common.Account;
 import io.gannet.common.Futures;
-import io.gannet.common.Json;
+import io.gannet.common.Scratch;
 import io.gannet.shard.SearchSource;
 import io.gannet.shard.execution.Collapse;
 import java.util.ArrayList;
@@ -22,7 +23,9 @@ final class GroupSearches {
 
   /** For each hit of the page, the results of its group's searches by name. */
   static CompletableFuture<SearchResult> expand(
-      SearchResult result, Function<SearchSource, CompletableFuture<SearchResult>> search) {
+      SearchResult result,
+      Account account,
+      Function<SearchSource, CompletableFuture<SearchResult>> search) {
     Collapse collapse = result.source().query().collapse();
     if (collapse == null || collapse.innerHits().isEmpty()) {
       return CompletableFuture.completedFuture(result);
@@ -30,7 +33,10 @@ final class GroupSearches {
     List<Map<String, SearchResult>> groups = new ArrayList<>();
     CompletableFuture<Void> done = Futures.done();
     for (BytesRef hit : result.page().hits()) {
-      JsonNode value = Json.parse(hit).path("fields").path(collapse.field()).path(0);
+      JsonNode value;
+      try (Scratch scratch = new Scratch(account)) {
+        value = scratch.parseDocument(hit).path("fields").path(collapse.field()).path(0);
+      }
       Map<String, SearchResult> group = new LinkedHashMap<>();
       groups.add(group);
       for (Map.Entry<String, ObjectNode> inner : collapse.innerHits().entrySet()) {

@@ -5,7 +5,6 @@ import io.gannet.cluster.state.DocumentTarget;
 import io.gannet.cluster.state.IndexMetadata;
 import io.gannet.cluster.state.IndexResolver;
 import io.gannet.common.GannetException;
-import io.gannet.common.Json;
 import io.gannet.common.ShardId;
 import io.gannet.query.Lookup;
 import io.gannet.replication.Get;
@@ -88,10 +87,11 @@ final class Lookups implements Phase<Lookups.Wanted, Lookups.Found> {
     List<Get> gets = wanted.stream().map(one -> new Get(one.shard, one.lookup.id(), true)).toList();
     return client
         .get(nodeId, gets, task)
-        .thenApplyAsync(results -> read(nodeId, wanted, results), pool);
+        .thenApplyAsync(results -> read(nodeId, wanted, results, task), pool);
   }
 
-  private static Found read(String nodeId, List<Wanted> wanted, List<GetResult> results) {
+  private static Found read(
+      String nodeId, List<Wanted> wanted, List<GetResult> results, Task task) {
     Found found = new Found(new HashMap<>(), new ArrayList<>());
     for (int i = 0; i < wanted.size(); i++) {
       Wanted one = wanted.get(i);
@@ -102,7 +102,9 @@ final class Lookups implements Phase<Lookups.Wanted, Lookups.Found> {
       } else {
         found.values.put(
             one.lookup,
-            document == null ? List.of() : one.lookup.valuesIn(Json.parse(document.source())));
+            document == null
+                ? List.of()
+                : one.lookup.valuesIn(task.parseDocument(document.source())));
       }
     }
     return found;

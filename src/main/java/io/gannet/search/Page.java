@@ -21,6 +21,7 @@ public final class Page {
   private final Ranking ranking;
   private final Map<Integer, List<BytesRef>> fetched = new HashMap<>();
   private @Nullable List<BytesRef> finished;
+  private long bytes;
 
   Page(QuerySpec spec, List<ShardHits> candidates, Window window) {
     this.candidates = candidates;
@@ -50,16 +51,16 @@ public final class Page {
   public List<BytesRef> hits() {
     if (finished == null) {
       finished = gather();
+      for (BytesRef hit : finished) {
+        bytes += hit.length + 1;
+      }
     }
     return finished;
   }
 
   /** The length of the finished hits, with a comma for each. */
   public long bytes() {
-    long bytes = 0;
-    for (BytesRef hit : hits()) {
-      bytes += hit.length + 1;
-    }
+    hits();
     return bytes;
   }
 

@@ -76,6 +76,7 @@ public final class SearchCoordinator {
             result ->
                 GroupSearches.expand(
                     result,
+                    task,
                     group ->
                         search(
                             kind == SearchJob.Kind.LIVE ? nextId() : id,

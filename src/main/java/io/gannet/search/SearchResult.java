@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.gannet.aggregation.PartialAggregations;
 import io.gannet.aggregation.core.Result;
 import io.gannet.common.GannetException;
-import io.gannet.common.Json;
 import io.gannet.common.JsonOut;
+import io.gannet.common.Scratch;
 import io.gannet.search.fanout.FanOut;
 import io.gannet.search.node.Totals;
 import io.gannet.shard.SearchSource;
@@ -88,10 +88,7 @@ public record SearchResult(
   public JsonOut render(String cursorName, @Nullable String cursorId, Style style, Task task) {
     List<BytesRef> hits = page.hits();
     long size = ENVELOPE_BYTES + (cursorId == null ? 0 : cursorId.length()) + page.bytes();
-    if (size > 1 << 16) {
-      task.charge(size, "a search response");
-    }
-    JsonOut out = new JsonOut(Math.toIntExact(size)).object();
+    JsonOut out = new JsonOut(size, task, "a search response").object();
     if (cursorId != null) {
       out.field(cursorName, cursorId);
     }
@@ -101,7 +98,7 @@ public record SearchResult(
       out.field("num_reduce_phases", reducePhases);
     }
     shards.write(out);
-    writeHits(out, hits, style);
+    writeHits(out, hits, style, task);
     if (aggregations != null && source.query().aggregations() != null) {
       source
           .query()
@@ -129,16 +126,18 @@ public record SearchResult(
     }
   }
 
-  private void writeHits(JsonOut out, List<BytesRef> hits, Style style) {
+  private void writeHits(JsonOut out, List<BytesRef> hits, Style style, Task task) {
     writeTotals(out.object("hits"), source, totals, style);
     out.array("hits");
+    Scratch scratch = new Scratch(task);
     for (int i = 0; i < hits.size(); i++) {
       BytesRef hit = hits.get(i);
       if (groups.isEmpty()) {
         out.raw(hit);
         continue;
       }
-      ObjectNode members = (ObjectNode) Json.parse(hit);
+      scratch.close();
+      ObjectNode members = (ObjectNode) scratch.parseDocument(hit);
       JsonNode own = members.remove("inner_hits");
       if (own == null) {
         out.object().raw(hit.bytes, hit.offset + 1, hit.length - 2).object("inner_hits");
@@ -152,11 +151,12 @@ public record SearchResult(
           .get(i)
           .forEach(
               (name, inner) -> {
-                inner.writeHits(out.object(name), inner.page.hits(), style);
+                inner.writeHits(out.object(name), inner.page.hits(), style, task);
                 out.end();
               });
       out.end().end();
     }
+    scratch.close();
     out.end().end();
   }
 

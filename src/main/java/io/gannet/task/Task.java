@@ -1,9 +1,9 @@
 package io.gannet.task;
 
+import io.gannet.common.Account;
 import io.gannet.common.Clock;
 import io.gannet.common.Futures;
 import io.gannet.common.GannetException;
-import io.gannet.common.JsonBytes;
 import io.gannet.common.MemoryBudget;
 import io.gannet.security.Access;
 import io.gannet.security.Identity;
@@ -22,11 +22,10 @@ import org.jspecify.annotations.Nullable;
  * Whoever starts a task closes it. The deadline has no timer: long loops call {@link #check}, and
  * whatever waits bounds its wait by {@link #remaining}.
  */
-public final class Task implements AutoCloseable {
+public final class Task implements Account, AutoCloseable {
   public static final String CANCELLED = "task_cancelled_exception";
   public static final String TIMED_OUT = "timeout_exception";
 
-  private static final int SMALL_JSON = 16 << 10;
   private static final Access SYSTEM = Identity.SYSTEM.to(Privilege.MANAGE);
 
   private final Tasks registry;
@@ -39,6 +38,7 @@ public final class Task implements AutoCloseable {
   private volatile Supplier<String> description = () -> "";
   private volatile Supplier<@Nullable Report> report = () -> null;
   private volatile @Nullable String opaqueId;
+  private volatile Runnable undo = () -> {};
   private @Nullable Set<Runnable> listeners;
   private @Nullable Subscription linkToParent;
   private volatile Access access = SYSTEM;
@@ -140,7 +140,20 @@ public final class Task implements AutoCloseable {
     }
   }
 
+  /** Sets what to take back if the answer turns into an error or cannot be sent. */
+  public void onLostAnswer(Runnable undo) {
+    this.undo = undo;
+  }
+
+  /** The door calls it when it knows that the client will not get what the handler has made. */
+  public void loseAnswer() {
+    Runnable once = undo;
+    undo = () -> {};
+    once.run();
+  }
+
   /** Charges the node's budget until this task closes, or throws a 429. */
+  @Override
   public synchronized void charge(long bytes, String purpose) {
     if (closed) {
       // Work that outlived its request must stop, since nobody would release this.
@@ -150,11 +163,9 @@ public final class Task implements AutoCloseable {
     charged += bytes;
   }
 
-  /** Charges for parsing the JSON into a tree, unless it is small. */
+  /** Charges for parsing a request into a tree, unless it is small. */
   public void chargeTree(BytesRef json) {
-    if (json.length > SMALL_JSON) {
-      charge(JsonBytes.treeBytes(json), "parsed request");
-    }
+    chargeTree(json, "parsed request");
   }
 
   /** Raises the task's charge to at least this much, or throws a 429. */
@@ -173,6 +184,7 @@ public final class Task implements AutoCloseable {
   }
 
   /** Gives back early some of what was charged. */
+  @Override
   public synchronized void release(long bytes) {
     long held = Math.min(bytes, charged);
     charged -= held;

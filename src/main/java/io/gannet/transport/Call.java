@@ -37,6 +37,10 @@ final class Call<R> {
       if (kind == Frame.Kind.FAILURE) {
         fail(Wire.decode(payload, RuntimeException.class));
       } else {
+        if (action.reads()) {
+          // The documents of the reply are slices of it.
+          task.chargeArray(payload.bytes.length, Reassembly.PURPOSE);
+        }
         R reply = Wire.decode(payload, action.reply());
         unsubscribe();
         result.complete(reply);

@@ -1,7 +1,9 @@
 package io.gannet.transport;
 
+import io.gannet.common.Account;
 import io.gannet.common.Futures;
 import io.gannet.common.GannetException;
+import io.gannet.common.MemoryBudget;
 import io.gannet.task.Task;
 import io.gannet.task.Tasks;
 import java.lang.System.Logger.Level;
@@ -27,7 +29,7 @@ final class Callee {
       @Nullable String nodeId, long timeoutNanos, String parent, @Nullable String opaqueId) {
 
     BytesRef encodeWith(Object request) {
-      WireOut out = new WireOut();
+      WireOut out = new WireOut(Account.NONE);
       out.writeValue(nodeId);
       out.writeLong(timeoutNanos);
       out.writeString(parent);
@@ -69,7 +71,7 @@ final class Callee {
           try {
             payload = reassembly.add(frame, !action.urgent());
           } catch (GannetException full) {
-            send(frame.from(), false, encode(action, frame.callId(), null, full));
+            send(frame.from(), false, failure(action, frame.callId(), full), () -> {});
             return;
           }
           if (frame.kind() == Frame.Kind.CANCEL) {
@@ -110,25 +112,36 @@ final class Callee {
     var _ =
         result.whenComplete(
             (reply, failure) -> {
-              try (task) {
-                if (kind == Frame.Kind.NOTICE) {
-                  running.remove(callId);
-                } else {
-                  send(from, action.urgent(), encode(action, callId, reply, failure));
-                }
+              if (kind == Frame.Kind.NOTICE) {
+                running.remove(callId);
+                task.close();
+                return;
+              }
+              Frame answer =
+                  failure == null
+                      ? reply(action, callId, reply, task)
+                      : failure(action, callId, failure);
+              if (answer.total() > Frame.MAX_CHUNK_BYTES) {
+                // A large reply leaves slowly, and stays charged until it has.
+                task.holdOnly(MemoryBudget.arrayBytes(answer.chunk().bytes.length));
+                send(from, action.urgent(), answer, task::close);
+              } else {
+                send(from, action.urgent(), answer, () -> {});
+                task.close();
               }
             });
   }
 
-  private Frame encode(
-      Action<?, ?> action, long callId, @Nullable Object reply, @Nullable Throwable failure) {
-    if (failure == null) {
-      try {
-        return Frame.whole(Frame.Kind.REPLY, callId, bus.address(), Wire.encode(reply));
-      } catch (RuntimeException unencodable) {
-        return encode(action, callId, null, unencodable);
-      }
+  private Frame reply(Action<?, ?> action, long callId, @Nullable Object reply, Task task) {
+    try {
+      BytesRef payload = Wire.encode(reply, action.reads() ? task : Account.NONE);
+      return Frame.whole(Frame.Kind.REPLY, callId, bus.address(), payload);
+    } catch (RuntimeException unencodable) {
+      return failure(action, callId, unencodable);
     }
+  }
+
+  private Frame failure(Action<?, ?> action, long callId, Throwable failure) {
     GannetException error = GannetException.of(failure);
     if (error.status() == 500) {
       // The stack trace stays on this node.
@@ -137,9 +150,17 @@ final class Callee {
     return Frame.whole(Frame.Kind.FAILURE, callId, bus.address(), Wire.encode(error));
   }
 
-  private void send(String to, boolean urgent, Frame reply) {
+  private void send(String to, boolean urgent, Frame reply, Runnable whenSent) {
     bus.run(
-        () -> peers.at(to).reply(urgent, reply).onComplete(_ -> running.remove(reply.callId())));
+        () ->
+            peers
+                .at(to)
+                .reply(urgent, reply)
+                .onComplete(
+                    _ -> {
+                      running.remove(reply.callId());
+                      whenSent.run();
+                    }));
   }
 
   private void cancel(long callId) {

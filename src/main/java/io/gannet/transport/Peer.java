@@ -129,7 +129,11 @@ final class Peer {
     Call<?> call = pending.get(frame.callId());
     try {
       BytesRef payload =
-          reassembly.add(frame, call == null || call.task.access().privilege() == Privilege.READ);
+          reassembly.add(
+              frame,
+              call == null
+                  || call.action.reads()
+                  || call.task.access().privilege() == Privilege.READ);
       if (payload != null) {
         answered(frame, payload);
       }

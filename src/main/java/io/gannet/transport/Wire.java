@@ -1,5 +1,6 @@
 package io.gannet.transport;
 
+import io.gannet.common.Account;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,11 @@ public final class Wire {
   private Wire() {}
 
   public static BytesRef encode(@Nullable Object value) {
-    WireOut out = new WireOut();
+    return encode(value, Account.NONE);
+  }
+
+  static BytesRef encode(@Nullable Object value, Account account) {
+    WireOut out = new WireOut(account);
     out.writeValue(value);
     return out.toBytes();
   }

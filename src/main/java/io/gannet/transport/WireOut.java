@@ -1,10 +1,10 @@
 package io.gannet.transport;
 
+import io.gannet.common.Account;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.lucene.util.BitUtil;
 import org.apache.lucene.util.BytesRef;
@@ -14,8 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class WireOut {
 
   private final List<Codec> named = new ArrayList<>();
+  private final Account account;
   private byte[] bytes = new byte[512];
   private int length;
+
+  WireOut(Account account) {
+    this.account = account;
+  }
 
   void writeValue(@Nullable Object value) {
     if (value == null) {
@@ -113,8 +118,7 @@ final class WireOut {
 
   private void reserve(int count) {
     if (count > bytes.length - length) {
-      // The slack keeps the few fields after one large slice from doubling the buffer.
-      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(length, count + 256), length * 2));
+      bytes = account.grow(bytes, length, count, "message to another node");
     }
   }
 }

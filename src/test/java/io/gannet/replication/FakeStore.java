@@ -1,6 +1,7 @@
 package io.gannet.replication;
 
 import io.gannet.cluster.state.IndexMetadata;
+import io.gannet.common.Account;
 import io.gannet.common.GannetException;
 import io.gannet.shard.store.CheckpointId;
 import io.gannet.shard.store.ShardReader;
@@ -173,7 +174,11 @@ final class FakeStore implements ShardStore {
 
   @Override
   public Outcome write(
-      BatchId batch, List<Write> writes, IndexMetadata index, Consumer<Receipt> logged)
+      BatchId batch,
+      List<Write> writes,
+      IndexMetadata index,
+      Runnable check,
+      Consumer<Receipt> logged)
       throws IOException {
     requireLeading(true);
     mayFail();
@@ -181,13 +186,13 @@ final class FakeStore implements ShardStore {
     List<WriteResult> results = new ArrayList<>();
     for (Write write : writes) {
       if (write instanceof Write.Update update) {
-        String before = changed.getOrDefault(write.id(), text(get(write.id(), true)));
+        String before = changed.getOrDefault(write.id(), text(get(write.id(), true, Account.NONE)));
         String after = before + update.doc().utf8ToString();
         changed.put(write.id(), after);
         results.add(
             new WriteResult.Done(WriteResult.Outcome.UPDATED, 1, 0, term, new BytesRef(after)));
       } else {
-        String current = text(get(write.id(), true));
+        String current = text(get(write.id(), true, Account.NONE));
         results.add(new WriteResult.Failed(new GannetException(409, "conflict", current)));
       }
     }
@@ -304,7 +309,7 @@ final class FakeStore implements ShardStore {
   }
 
   @Override
-  public Lookup get(String id, boolean realtime) {
+  public Lookup get(String id, boolean realtime, Account account) {
     if (closed) {
       throw new IllegalStateException("closed");
     }

@@ -172,7 +172,8 @@ class PainlessTest {
 
   private static String run(String source) {
     return Json.text(
-        ScriptValues.toJson(new Script(source, Json.parse(PARAMS)).run(Map.of(), Map.of())));
+        ScriptValues.toJson(
+            new Script(source, Json.parse(PARAMS)).run(Map.of(), Map.of(), () -> {})));
   }
 
   private static GannetException failure(String source) {

@@ -3,6 +3,7 @@ package io.gannet.transport;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.gannet.common.Account;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
 import io.gannet.common.LocalOnly;
@@ -81,7 +82,7 @@ class WireTest {
   void onlyOurOwnRecordsAndEnumsCross() {
     assertThatThrownBy(() -> Wire.encode(Thread.State.NEW)).hasMessageContaining("cannot be sent");
     for (Class<?> type : List.of(ProcessBuilder.class, Thread.State.class, Wire.class)) {
-      WireOut out = new WireOut();
+      WireOut out = new WireOut(Account.NONE);
       out.writeLong(-1);
       out.writeString(type.getName());
       assertThatThrownBy(() -> Wire.decode(out.toBytes(), Object.class))

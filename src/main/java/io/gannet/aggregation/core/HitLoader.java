@@ -25,6 +25,9 @@ public interface HitLoader {
 
     /** The hits of these documents, numbered in the shard, in the order given. */
     List<Loaded> load(int[] docs, float[] scores) throws IOException;
+
+    /** What a hit would show as its source. It stays charged only until the next call. */
+    JsonNode source(int doc) throws IOException;
   }
 
   /** Reads sort keys that hold for the whole shard: the least is the best. */

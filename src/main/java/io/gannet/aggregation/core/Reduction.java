@@ -13,6 +13,7 @@ public final class Reduction implements AutoCloseable {
   private long buckets;
   private long used;
   private long charged;
+  private long spliced;
 
   public Reduction(Task task, int maxBuckets) {
     this.task = task;
@@ -29,6 +30,15 @@ public final class Reduction implements AutoCloseable {
     requireRoomFor(count);
     buckets += count;
     charge(count * BUCKET_BYTES);
+  }
+
+  /** Notes finished JSON that the answer will hold a copy of. */
+  public void splicing(int bytes) {
+    spliced += bytes;
+  }
+
+  public int splicedBytes() {
+    return Math.clamp(spliced, 0, Integer.MAX_VALUE);
   }
 
   public void requireRoomFor(long count) {

@@ -113,8 +113,7 @@ final class ScriptedValues implements ValueSource {
     if (sources == null) {
       sources = context.hits().prepare(Json.object());
     }
-    BytesRef hit = sources.load(new int[] {doc}, new float[1]).getFirst().json();
-    return Json.parse(hit).path("_source");
+    return sources.source(doc);
   }
 
   private Object argument(ValueSource from, long value) throws IOException {

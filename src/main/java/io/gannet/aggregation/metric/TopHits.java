@@ -76,7 +76,7 @@ public record TopHits(int from, int size, JsonNode options, boolean needsScores)
   public Result finish(Found found, Reduction reduction) {
     List<Result.Raw> hits = new ArrayList<>();
     for (int rank = from; rank < found.hits.size(); rank++) {
-      reduction.charge(found.hits.get(rank).json().length);
+      reduction.splicing(found.hits.get(rank).json().length);
       hits.add(new Result.Raw(found.hits.get(rank).json()));
     }
     Result envelope =

@@ -49,12 +49,15 @@ public record BucketScript(Map<String, Input> inputs, Script script, boolean sel
   @Override
   public void apply(List<Result.Labelled> buckets, Output output) {
     if (selects) {
-      buckets.removeIf(each -> !keeps(numbers(each.bucket(), output)));
+      buckets.removeIf(each -> !keeps(numbers(each.bucket(), output), output));
       return;
     }
     for (Result.Labelled each : buckets) {
       Map<String, Double> numbers = numbers(each.bucket(), output);
-      Object value = numbers.containsValue(Double.NaN) ? null : script.run(Map.of(), numbers);
+      Object value =
+          numbers.containsValue(Double.NaN)
+              ? null
+              : script.run(Map.of(), numbers, output::checkpoint);
       if (value != null) {
         output.add(
             each.bucket(), Input.single("simple_value", ScriptValues.toDouble(value), style));
@@ -69,8 +72,8 @@ public record BucketScript(Map<String, Input> inputs, Script script, boolean sel
     return numbers;
   }
 
-  private boolean keeps(Map<String, Double> numbers) {
-    if (script.run(Map.of(), numbers) instanceof Boolean keep) {
+  private boolean keeps(Map<String, Double> numbers, Output output) {
+    if (script.run(Map.of(), numbers, output::checkpoint) instanceof Boolean keep) {
       return keep;
     }
     throw GannetException.illegalArgument("a [bucket_selector] script must return a boolean");

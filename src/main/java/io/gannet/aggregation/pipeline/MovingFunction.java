@@ -38,7 +38,9 @@ public record MovingFunction(Input input, int window, int shift, Script script, 
       output.checkpoint();
       int from = Math.clamp((long) i + shift - window, 0, series.length);
       int to = Math.clamp((long) i + shift, 0, series.length);
-      Object value = script.run(Map.of(VALUES, Arrays.copyOfRange(series, from, to)), Map.of());
+      Object value =
+          script.run(
+              Map.of(VALUES, Arrays.copyOfRange(series, from, to)), Map.of(), output::checkpoint);
       output.add(present.get(i), Input.single("simple_value", ScriptValues.toDouble(value), style));
     }
   }

@@ -28,6 +28,10 @@ public final class SortedTerms {
     return ordinals.length;
   }
 
+  public long ramBytesUsed() {
+    return bytes.length + 2L * Integer.BYTES * starts.length;
+  }
+
   /** Points {@code slice} at a term. */
   public BytesRef get(int ordinal, BytesRef slice) {
     slice.bytes = bytes;

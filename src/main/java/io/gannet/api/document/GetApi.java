@@ -4,10 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.api.Operation;
 import io.gannet.api.Request;
 import io.gannet.api.Response;
+import io.gannet.common.Account;
 import io.gannet.common.GannetException;
-import io.gannet.common.Json;
 import io.gannet.common.JsonOut;
+import io.gannet.common.MemoryBudget;
 import io.gannet.common.Options;
+import io.gannet.common.Scratch;
 import io.gannet.document.DocumentReader;
 import io.gannet.document.DocumentReader.Found;
 import io.gannet.document.DocumentReader.Item;
@@ -15,6 +17,7 @@ import io.gannet.security.Privilege;
 import io.gannet.shard.fetch.SourceFilter;
 import io.gannet.shard.fetch.StoredFields;
 import io.gannet.shard.store.StoredDocument;
+import io.gannet.task.Task;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -25,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class GetApi {
 
   private static final int ENVELOPE_BYTES = 200;
+  private static final int FILTERED_BYTES = 4096;
+  private static final String PURPOSE = "the response to a get";
   private static final int FEW_ITEMS = 1000;
 
   /** The heap that one item takes beside its document, from parsing to the answer. */
@@ -51,7 +56,7 @@ public final class GetApi {
   }
 
   private interface Answer {
-    Response to(Wanted wanted, Found found);
+    Response to(Wanted wanted, Found found, Task task);
   }
 
   public GetApi(DocumentReader reader) {
@@ -61,7 +66,7 @@ public final class GetApi {
   public List<Operation> operations() {
     return List.of(
         single("get", GetApi::document).at("GET", "/{index}/_doc/{id}").taking("stored_fields"),
-        single("exists", (_, found) -> Response.exists(found.document() != null))
+        single("exists", (_, found, _) -> Response.exists(found.document() != null))
             .at("HEAD", "/{index}/_doc/{id}")
             .taking("stored_fields"),
         single("get_source", GetApi::source).at("GET,HEAD", "/{index}/_source/{id}"),
@@ -102,7 +107,7 @@ public final class GetApi {
               if (error != null) {
                 throw error;
               }
-              return answer.to(wanted, results.getFirst());
+              return answer.to(wanted, results.getFirst(), request.task());
             });
   }
 
@@ -144,11 +149,18 @@ public final class GetApi {
         .get(wanted.stream().map(Wanted::item).toList(), readOptions(parameters), request.task())
         .thenApply(
             results -> {
-              long size = results.stream().mapToLong(GetApi::answerBytes).sum();
-              request.task().charge(size, "mget response");
-              JsonOut out = new JsonOut(Math.toIntExact(size)).object().array("docs");
+              long size = 0;
               for (int i = 0; i < wanted.size(); i++) {
-                write(out, wanted.get(i), results.get(i));
+                GannetException error = results.get(i).error();
+                // Clients retry a request that is refused, but not an item.
+                if (error != null && error.is(MemoryBudget.REFUSAL)) {
+                  throw error;
+                }
+                size += answerBytes(wanted.get(i), results.get(i));
+              }
+              JsonOut out = new JsonOut(size, request.task(), PURPOSE).object().array("docs");
+              for (int i = 0; i < wanted.size(); i++) {
+                write(out, wanted.get(i), results.get(i), request.task());
               }
               return Response.json(200, out.end().end().finish());
             });
@@ -211,13 +223,13 @@ public final class GetApi {
             + "]");
   }
 
-  private static Response document(Wanted wanted, Found found) {
-    return Response.json(
-        found.document() == null ? 404 : 200,
-        Json.write(answerBytes(found), out -> write(out, wanted, found)));
+  private static Response document(Wanted wanted, Found found, Task task) {
+    JsonOut out = new JsonOut(answerBytes(wanted, found), task, PURPOSE);
+    write(out, wanted, found, task);
+    return Response.json(found.document() == null ? 404 : 200, out.finish());
   }
 
-  private static Response source(Wanted wanted, Found found) {
+  private static Response source(Wanted wanted, Found found, Task task) {
     SourceFilter filter = wanted.shownSource(found);
     if (wanted.source() != null && !wanted.source().enabled()) {
       throw GannetException.validation("fetching source can not be disabled");
@@ -231,20 +243,23 @@ public final class GetApi {
               + wanted.item().id()
               + "]");
     }
-    return Response.json(200, filter.apply(visibleSource(found, found.document())));
+    return Response.json(200, filter.apply(visibleSource(found, found.document(), task), task));
   }
 
-  private static BytesRef visibleSource(Found found, StoredDocument document) {
+  private static BytesRef visibleSource(Found found, StoredDocument document, Account account) {
     return found.index() == null
         ? document.source()
-        : found.index().mapping().sourcePatterns().apply(document.source());
+        : found.index().mapping().sourcePatterns().apply(document.source(), account);
   }
 
-  private static int answerBytes(Found found) {
-    return ENVELOPE_BYTES + (found.document() == null ? 0 : found.document().source().length);
+  private static int answerBytes(Wanted wanted, Found found) {
+    int source = found.document() == null ? 0 : found.document().source().length;
+    // Only the whole source has a known length, and a part may be a tiny one.
+    boolean whole = source <= FILTERED_BYTES || SourceFilter.ALL.equals(wanted.shownSource(found));
+    return ENVELOPE_BYTES + wanted.item().id().length() + (whole ? source : FILTERED_BYTES);
   }
 
-  private static void write(JsonOut out, Wanted wanted, Found found) {
+  private static void write(JsonOut out, Wanted wanted, Found found, Task task) {
     out.object()
         .field("_index", found.index() == null ? wanted.item().index() : found.index().name())
         .field("_id", wanted.item().id());
@@ -264,11 +279,13 @@ public final class GetApi {
       out.field("found", true);
       SourceFilter filter = wanted.shownSource(found);
       if (filter != null) {
-        out.name("_source").raw(filter.apply(visibleSource(found, document)));
+        out.name("_source").raw(filter.apply(visibleSource(found, document, task), task));
       }
       if (!wanted.storedFields().isEmpty() && found.index() != null) {
-        new StoredFields(wanted.storedFields())
-            .write(out, found.index().mapping(), document.source());
+        try (Scratch scratch = new Scratch(task)) {
+          new StoredFields(wanted.storedFields())
+              .write(out, found.index().mapping(), scratch.parseDocument(document.source()));
+        }
       }
     }
     out.end();

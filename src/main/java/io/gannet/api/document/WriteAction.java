@@ -2,10 +2,10 @@ package io.gannet.api.document;
 
 import io.gannet.common.GannetException;
 import io.gannet.common.Options;
+import io.gannet.document.DocumentIds;
 import io.gannet.shard.store.Condition;
 import java.util.List;
 import java.util.Locale;
-import org.apache.lucene.util.UnicodeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** The four things that a write can do, and the conditions that each can carry. */
@@ -18,8 +18,6 @@ enum WriteAction {
   /** The options of {@link #condition}, the same in a URL and in a bulk action line. */
   static final List<String> CONDITIONS =
       List.of("version", "version_type", "if_seq_no", "if_primary_term");
-
-  private static final int LONGEST_ID_BYTES = 512;
 
   enum VersionType {
     INTERNAL,
@@ -82,14 +80,8 @@ enum WriteAction {
       require(
           condition instanceof Condition.Always || condition instanceof Condition.Absent,
           "an id must be provided if version type or value are set");
-    } else if (id.isEmpty()) {
-      throw GannetException.illegalArgument("if _id is specified it must not be empty");
-    } else if (id.length() > LONGEST_ID_BYTES / 3
-        && UnicodeUtil.calcUTF16toUTF8Length(id, 0, id.length()) > LONGEST_ID_BYTES) {
-      throw GannetException.validation(
-          "id is too long, must be no longer than " + LONGEST_ID_BYTES + " bytes");
     } else {
-      require(UnicodeUtil.validUTF16String(id), "id is not valid Unicode");
+      DocumentIds.check(id);
     }
   }
 

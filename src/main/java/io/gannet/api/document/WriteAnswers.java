@@ -1,5 +1,6 @@
 package io.gannet.api.document;
 
+import io.gannet.common.Account;
 import io.gannet.common.GannetException;
 import io.gannet.common.JsonOut;
 import io.gannet.document.DocumentWriter.Written;
@@ -75,7 +76,7 @@ final class WriteAnswers {
           .field("_seq_no", done.seqNo())
           .field("_primary_term", done.term())
           .field("found", true);
-      out.name("_source").raw(returned.apply(done.source())).end();
+      out.name("_source").raw(returned.apply(done.source(), Account.NONE)).end();
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.gannet.api.document;
 
+import io.gannet.api.Request;
 import io.gannet.common.GannetException;
 import io.gannet.common.Options;
 import io.gannet.document.DocumentWriter;
@@ -38,11 +39,7 @@ record WriteHeader(
     if (options.integer("retry_on_conflict", 0) < 0) {
       throw GannetException.validation("retry_on_conflict must not be negative");
     }
-    String pipeline = options.string("pipeline", defaults.string("pipeline", "_none"));
-    if (!pipeline.equals("_none")) {
-      throw GannetException.illegalArgument(
-          "[pipeline] is not supported: there are no ingest pipelines");
-    }
+    Request.refusePipeline(options.has("pipeline") ? options : defaults);
     return new WriteHeader(
         action,
         index,

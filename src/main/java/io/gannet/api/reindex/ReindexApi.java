@@ -67,7 +67,7 @@ public record ReindexApi(Cluster cluster, Jobs jobs) {
 
   private CompletableFuture<Response> update(Request request) {
     Options body = body(request, "update_by_query");
-    refusePipeline(request.parameters());
+    Request.refusePipeline(request.parameters());
     // The Python DSL sends this with every search. Any other filter would drop fields for good.
     Options source = body.object("_source");
     source.bool("exclude_vectors", false);
@@ -133,7 +133,7 @@ public record ReindexApi(Cluster cluster, Jobs jobs) {
   }
 
   private static Change.Copy copy(Request request, Options dest, @Nullable Script script) {
-    refusePipeline(dest);
+    Request.refusePipeline(dest);
     String index = dest.string("index", "");
     JobOptions.require(!index.isEmpty(), "index must be specified");
     String routing = dest.string("routing", "keep");
@@ -199,12 +199,5 @@ public record ReindexApi(Cluster cluster, Jobs jobs) {
     ObjectNode picked = Json.object();
     names.stream().filter(options::has).forEach(name -> picked.set(name, options.node(name)));
     return picked;
-  }
-
-  private static void refusePipeline(Options options) {
-    if (!options.string("pipeline", "_none").equals("_none")) {
-      throw GannetException.illegalArgument(
-          "[pipeline] is not supported: there are no ingest pipelines");
-    }
   }
 }

@@ -5,7 +5,6 @@ import io.gannet.api.Operation;
 import io.gannet.api.Request;
 import io.gannet.api.Response;
 import io.gannet.common.GannetException;
-import io.gannet.common.Json;
 import io.gannet.common.JsonOut;
 import io.gannet.common.Options;
 import io.gannet.search.Scope;
@@ -16,6 +15,7 @@ import io.gannet.search.SearchResult;
 import io.gannet.security.Privilege;
 import io.gannet.shard.SearchSource;
 import io.gannet.shard.fetch.SourceFilter;
+import io.gannet.task.Task;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -39,6 +39,9 @@ public record ExplainApi(SearchCoordinator coordinator) {
     }
     String id = parameters.requiredString("id");
     boolean showsDocument = body.has("_source") || body.has("stored_fields");
+    if (!showsDocument) {
+      body.put("_source", false);
+    }
     body.putObject("explain").set("query", body.get("query"));
     body.putObject("query").putObject("ids").putArray("values").add(id);
     SearchRequest search =
@@ -47,12 +50,12 @@ public record ExplainApi(SearchCoordinator coordinator) {
     String index = String.join(",", request.indices());
     return coordinator
         .search(search, request.task())
-        .thenApply(result -> answer(result, index, id, showsDocument));
+        .thenApply(result -> answer(result, index, id, showsDocument, request.task()));
   }
 
   private static Response answer(
-      SearchResult result, String index, String id, boolean showsDocument) {
-    JsonOut out = new JsonOut(1024).object();
+      SearchResult result, String index, String id, boolean showsDocument, Task task) {
+    JsonOut out = new JsonOut(1024, task, "a search response").object();
     if (result.page().hits().isEmpty()) {
       result.shards().check("query", false);
       out.field("_index", index).field("_id", id).field("matched", false);
@@ -62,7 +65,7 @@ public record ExplainApi(SearchCoordinator coordinator) {
       throw GannetException.illegalArgument(
           "several documents have the id [" + id + "]; name one index, or give a [routing]");
     }
-    ObjectNode hit = (ObjectNode) Json.parse(result.page().hits().getFirst());
+    ObjectNode hit = (ObjectNode) task.parseDocument(result.page().hits().getFirst());
     out.field("_index", hit.path("_index").asText()).field("_id", id);
     out.field("matched", hit.path("matched").asBoolean())
         .name("explanation")

@@ -4,6 +4,7 @@ import io.gannet.api.OperationTable;
 import io.gannet.api.Response;
 import io.gannet.common.Futures;
 import io.gannet.common.JsonOut;
+import io.gannet.common.MemoryBudget;
 import io.gannet.search.SearchRequest;
 import io.gannet.search.SearchResult.Style;
 import io.gannet.task.Task;
@@ -14,6 +15,8 @@ import org.apache.lucene.util.BytesRef;
 
 /** Runs the searches of one {@code _msearch}, a few at a time, and answers them in order. */
 final class MultiSearch {
+  private static final String PURPOSE = "the responses of a multi-search";
+
   private final Searches searches;
   private final List<SearchRequest> requests;
   private final Style style;
@@ -69,17 +72,17 @@ final class MultiSearch {
 
   private void keep(int item, BytesRef answer) {
     task.check();
-    // Once for the answer and once for its copy in the response.
-    task.charge(2L * answer.length, "the responses of a multi-search");
+    task.charge(MemoryBudget.arrayBytes(answer.bytes.length), PURPOSE);
     answers[item] = answer;
     if (unanswered.decrementAndGet() > 0) {
       return;
     }
-    int size = 64;
+    long size = 64;
     for (BytesRef each : answers) {
-      size = Math.addExact(size, each.length + 1);
+      size += each.length + 1;
     }
-    JsonOut out = new JsonOut(size).object().field("took", task.elapsedNanos() / 1_000_000);
+    JsonOut out =
+        new JsonOut(size, task, PURPOSE).object().field("took", task.elapsedNanos() / 1_000_000);
     out.array("responses");
     for (BytesRef each : answers) {
       out.raw(each);

@@ -20,9 +20,9 @@ public final class Protocol {
   public static final Action<DfsRequest, DfsReply> DFS =
       new Action<>(SEARCH + "[phase/dfs]", DfsRequest.class, DfsReply.class);
   public static final Action<QueryRequest, QueryReply> QUERY =
-      new Action<>(SEARCH + "[phase/query]", QueryRequest.class, QueryReply.class);
+      Action.read(SEARCH + "[phase/query]", QueryRequest.class, QueryReply.class);
   public static final Action<FetchRequest, FetchReply> FETCH =
-      new Action<>(SEARCH + "[phase/fetch]", FetchRequest.class, FetchReply.class);
+      Action.read(SEARCH + "[phase/fetch]", FetchRequest.class, FetchReply.class);
 
   /** Frees the readers held for a search that will fetch nothing from the node. */
   public static final Action<String, Void> RELEASE =

@@ -1,8 +1,8 @@
 package io.gannet.shard.execution;
 
 import io.gannet.common.GannetException;
-import io.gannet.common.Json;
 import io.gannet.common.Options;
+import io.gannet.common.Scratch;
 import io.gannet.script.DocumentScript;
 import io.gannet.script.Script;
 import io.gannet.script.ScriptValues;
@@ -49,13 +49,17 @@ public record ScriptSort(Script script, Type type) implements ComputedSort {
       throw GannetException.illegalArgument("a nested sort's script cannot read [_source]");
     }
     DocumentLoader loader = shard.shard().loader();
+    Scratch scratch = new Scratch(shard.task());
     return (doc, score) -> {
       shard.task().check();
-      if (runner.usesSource()) {
-        var kept = loader.loadWithoutVersions(leaf.docBase + doc).source();
-        runner.setSource(Json.parse(shard.mapping().sourcePatterns().apply(kept)));
+      try (scratch) {
+        if (runner.usesSource()) {
+          var kept = loader.loadWithoutVersions(leaf.docBase + doc, scratch).source();
+          runner.setSource(
+              scratch.parseDocument(shard.mapping().sourcePatterns().apply(kept, scratch)));
+        }
+        return runner.run(doc, score, null);
       }
-      return runner.run(doc, score, null);
     };
   }
 }

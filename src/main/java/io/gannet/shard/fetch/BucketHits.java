@@ -59,4 +59,9 @@ final class BucketHits implements HitLoader.Hits {
     }
     return loaded;
   }
+
+  @Override
+  public JsonNode source(int doc) throws IOException {
+    return fetch.parsedSource(doc);
+  }
 }

@@ -1,8 +1,11 @@
 package io.gannet.shard.fetch;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.aggregation.core.HitLoader;
+import io.gannet.common.Account;
+import io.gannet.common.Json;
 import io.gannet.common.JsonOut;
-import io.gannet.common.MemoryBudget;
+import io.gannet.common.Scratch;
 import io.gannet.shard.execution.Collapse;
 import io.gannet.shard.execution.NestedObject;
 import io.gannet.shard.execution.ShardSearcher;
@@ -16,10 +19,12 @@ import java.util.List;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.ReaderUtil;
 import org.apache.lucene.util.BytesRef;
+import org.jspecify.annotations.Nullable;
 
 /** Renders hits as finished JSON. Documents are read in index order, whatever their ranks. */
 public final class FetchPhase {
-  private static final int CHARGE_STEP = 256 << 10;
+  private static final int BUFFER_BYTES = 256 << 10;
+  private static final String PURPOSE = "fetched hits";
 
   // Every hit has these, and copying them is cheaper than encoding them.
   private static final BytesRef ID = JsonOut.encodedName("_id");
@@ -33,6 +38,9 @@ public final class FetchPhase {
   private final List<FetchSubPhase.Step> steps;
   private final BytesRef indexMember;
 
+  /** What reading one document takes beside its hit. */
+  private final Scratch scratch;
+
   /** A guess, until some hits have been seen. */
   private long bytesPerHit = 640;
 
@@ -40,6 +48,7 @@ public final class FetchPhase {
     this.shard = shard;
     this.spec = spec;
     this.sort = sort;
+    scratch = new Scratch(shard.task());
     loader = shard.shard().loader().overwriting();
     indexMember = new JsonOut(48).field("_index", shard.request().index()).finish();
     steps = FetchSubPhase.prepareAll(spec.subPhases(), shard);
@@ -78,26 +87,28 @@ public final class FetchPhase {
     // One buffer after another, since growing one would copy all the hits so far.
     for (int next = from; next < to; ) {
       int first = next;
-      JsonOut out = new JsonOut((int) Math.min(CHARGE_STEP, bytesPerHit * (to - first)));
-      long nearlyFull = Math.max(0, CHARGE_STEP - Math.max(4096, bytesPerHit));
+      JsonOut out =
+          new JsonOut(Math.min(BUFFER_BYTES, bytesPerHit * (to - first)), shard.task(), PURPOSE);
+      long nearlyFull = Math.max(0, BUFFER_BYTES - Math.max(4096, bytesPerHit));
       for (; next < to && out.length() <= nearlyFull; next++) {
-        if (next % 64 == 63 || !steps.isEmpty()) {
+        if (next % 64 == 63 || bytesPerHit > Account.SMALL_ARRAY || !steps.isEmpty()) {
           shard.task().check();
         }
         int start = out.length();
         int doc = hits.docs()[ranks[next]];
-        write(out, hits, ranks[next], leaves.get(ReaderUtil.subIndex(doc, leaves)));
+        try (scratch) {
+          write(out, hits, ranks[next], leaves.get(ReaderUtil.subIndex(doc, leaves)));
+        }
         BytesRef hit = out.finish();
         hit.offset = start;
         hit.length -= start;
         rendered[ranks[next]] = hit;
       }
-      int last = ranks[next - 1];
-      if (next - first == 1 && out.length() > CHARGE_STEP) {
-        // A large hit has left its buffer up to half empty.
-        rendered[last] = BytesRef.deepCopyOf(rendered[last]);
+      int room = out.finish().bytes.length;
+      if (room <= Account.SMALL_ARRAY) {
+        // A larger buffer has charged for itself, but small ones add up too.
+        shard.task().charge(room, PURPOSE);
       }
-      shard.task().charge(MemoryBudget.arrayBytes(rendered[last].bytes.length), "fetched hits");
       bytesPerHit = out.length() * 5L / 4 / (next - first);
     }
   }
@@ -108,20 +119,19 @@ public final class FetchPhase {
     boolean versions = spec.version() || spec.seqNoPrimaryTerm();
     NestedObject nested = NestedObject.of(shard, leaf, doc);
     int root = nested == null ? doc : nested.root();
-    StoredDocument stored = versions ? loader.load(root) : loader.loadWithoutVersions(root);
+    StoredDocument stored =
+        versions ? loader.load(root, scratch) : loader.loadWithoutVersions(root, scratch);
     out.object().raw(indexMember);
     writeMetadata(out, stored, hits.scores()[rank]);
     if (nested != null) {
       NestedSource.writeIdentity(out, nested);
-      stored = NestedSource.narrow(stored, nested);
+      stored = NestedSource.narrow(stored, nested, scratch);
     }
-    if (spec.source().enabled() && shard.mapping().sourceEnabled()) {
-      BytesRef source =
-          spec.source().apply(shard.mapping().sourcePatterns().apply(stored.source()));
-      out.name(SOURCE).raw(nested == null ? source : NestedSource.unwrap(source, nested));
+    if (showsSource()) {
+      out.name(SOURCE).raw(shownSource(stored, nested));
     }
     if (!steps.isEmpty() || !hits.groups().isEmpty()) {
-      Hit hit = new Hit(leaf, doc, root, hits.scores()[rank], stored);
+      Hit hit = new Hit(leaf, doc, root, hits.scores()[rank], stored, scratch);
       for (FetchSubPhase.Step step : steps) {
         step.process(hit, out);
       }
@@ -133,6 +143,32 @@ public final class FetchPhase {
     }
     sort.write(out, hits, rank);
     out.end();
+  }
+
+  private boolean showsSource() {
+    return spec.source().enabled() && shard.mapping().sourceEnabled();
+  }
+
+  private BytesRef shownSource(StoredDocument stored, @Nullable NestedObject nested) {
+    BytesRef source =
+        spec.source()
+            .apply(shard.mapping().sourcePatterns().apply(stored.source(), scratch), scratch);
+    return nested == null ? source : NestedSource.unwrap(source, nested);
+  }
+
+  /** The source that a hit would show, which stays charged until the next is read. */
+  JsonNode parsedSource(int doc) throws IOException {
+    scratch.close();
+    if (!showsSource()) {
+      return Json.NODES.missingNode();
+    }
+    List<LeafReaderContext> leaves = shard.getLeafContexts();
+    NestedObject nested = NestedObject.of(shard, leaves.get(ReaderUtil.subIndex(doc, leaves)), doc);
+    StoredDocument stored =
+        loader.loadWithoutVersions(nested == null ? doc : nested.root(), scratch);
+    return scratch.parseDocument(
+        shownSource(
+            nested == null ? stored : NestedSource.narrow(stored, nested, scratch), nested));
   }
 
   private void writeMetadata(JsonOut out, StoredDocument stored, float score) {

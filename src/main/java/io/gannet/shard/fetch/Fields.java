@@ -78,7 +78,8 @@ record Fields(List<FieldRequest> requests) implements FetchSubPhase {
           case MetaFields.ID -> hit.stored().id();
           case MetaFields.INDEX -> shard.request().index();
           case MetaFields.ROUTING -> hit.stored().routing();
-          case MetaFields.VERSION -> shard.shard().loader().load(hit.root()).version();
+          case MetaFields.VERSION ->
+              shard.shard().loader().load(hit.root(), hit.account()).version();
 
           default ->
               throw GannetException.illegalArgument(

@@ -1,7 +1,7 @@
 package io.gannet.shard.fetch;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.gannet.common.Json;
+import io.gannet.common.Account;
 import io.gannet.common.JsonOut;
 import io.gannet.mapping.Mapping;
 import io.gannet.mapping.SourcePatterns;
@@ -19,15 +19,23 @@ public final class Hit {
   private final int root;
   private final float score;
   private final StoredDocument stored;
+  private final Account account;
   private @Nullable JsonNode source;
   private @Nullable Map<String, List<@Nullable Object>> fields;
 
-  Hit(LeafReaderContext leaf, int doc, int root, float score, StoredDocument stored) {
+  Hit(
+      LeafReaderContext leaf,
+      int doc,
+      int root,
+      float score,
+      StoredDocument stored,
+      Account account) {
     this.score = score;
     this.leaf = leaf;
     this.doc = doc;
     this.root = root;
     this.stored = stored;
+    this.account = account;
   }
 
   public LeafReaderContext leaf() {
@@ -53,10 +61,15 @@ public final class Hit {
     return stored;
   }
 
+  /** For memory that is needed only until the hit is written. */
+  Account account() {
+    return account;
+  }
+
   /** The whole source, parsed when the first sub-phase asks for it. */
   public JsonNode source() {
     if (source == null) {
-      source = Json.parse(stored.source());
+      source = account.parseDocument(stored.source());
     }
     return source;
   }
@@ -64,7 +77,9 @@ public final class Hit {
   /** The source less the stored values that the mapping leaves out of {@code _source}. */
   public JsonNode visibleSource(Mapping mapping) {
     SourcePatterns patterns = mapping.sourcePatterns();
-    return patterns.keepsAll() ? source() : Json.parse(patterns.apply(stored.source()));
+    return patterns.keepsAll()
+        ? source()
+        : account.parseDocument(patterns.apply(stored.source(), account));
   }
 
   /** Sets a member of the hit's {@code fields}, unless there are no values. */

@@ -1,6 +1,7 @@
 package io.gannet.shard.fetch;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.gannet.common.Account;
 import io.gannet.common.Json;
 import io.gannet.common.JsonOut;
 import io.gannet.common.JsonPaths;
@@ -15,8 +16,8 @@ final class NestedSource {
   private NestedSource() {}
 
   /** The source with nothing in it but the object, which keeps its full path. */
-  static StoredDocument narrow(StoredDocument whole, NestedObject nested) {
-    JsonNode object = Json.parse(whole.source());
+  static StoredDocument narrow(StoredDocument whole, NestedObject nested, Account account) {
+    JsonNode object = account.parseDocument(whole.source());
     for (NestedObject.Place place : nested.places()) {
       List<JsonNode> objects = new ArrayList<>();
       JsonPaths.visit(object, place.field(), 0, node -> JsonPaths.flatten(node, objects::add));

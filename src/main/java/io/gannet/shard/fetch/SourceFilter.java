@@ -2,6 +2,7 @@ package io.gannet.shard.fetch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.gannet.common.Account;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
 import io.gannet.common.Options;
@@ -64,7 +65,7 @@ public record SourceFilter(boolean enabled, List<String> includes, List<String> 
   }
 
   /** The source itself, unparsed, if there are no patterns. */
-  public BytesRef apply(BytesRef source) {
-    return new SourcePatterns(includes, excludes).apply(source);
+  public BytesRef apply(BytesRef source, Account account) {
+    return new SourcePatterns(includes, excludes).apply(source, account);
   }
 }

@@ -1,7 +1,6 @@
 package io.gannet.shard.fetch;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.gannet.common.Json;
 import io.gannet.common.JsonOut;
 import io.gannet.common.Options;
 import io.gannet.mapping.FieldType;
@@ -11,7 +10,6 @@ import io.gannet.shard.execution.ShardSearcher;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
 /** {@code stored_fields}: fields mapped with {@code store}. The source is all that is stored. */
@@ -30,10 +28,9 @@ public record StoredFields(List<String> patterns) implements FetchSubPhase {
   }
 
   /** Writes the member {@code fields} of a get, if the document has any of them. */
-  public void write(JsonOut out, Mapping mapping, BytesRef source) {
-    JsonNode parsed = Json.parse(source);
+  public void write(JsonOut out, Mapping mapping, JsonNode source) {
     Map<String, List<@Nullable Object>> found = new LinkedHashMap<>();
-    in(mapping).forEach((name, values) -> found.put(name, values.in(parsed, "")));
+    in(mapping).forEach((name, values) -> found.put(name, values.in(source, "")));
     found.values().removeIf(List::isEmpty);
     if (!found.isEmpty()) {
       out.name("fields").any(found);

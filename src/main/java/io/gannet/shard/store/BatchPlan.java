@@ -54,6 +54,7 @@ final class BatchPlan {
   private final long nowMillis;
   private final BatchParser parser;
   private final BatchMemory memory;
+  private final Runnable check;
   private final List<WriteResult> results;
   private final List<Step> steps;
   private final Map<String, Step> lastSteps = new HashMap<>();
@@ -66,6 +67,7 @@ final class BatchPlan {
       long nowMillis,
       BatchParser parser,
       BatchMemory memory,
+      Runnable check,
       int size) {
     this.shard = shard;
     this.term = term;
@@ -73,6 +75,7 @@ final class BatchPlan {
     this.nowMillis = nowMillis;
     this.parser = parser;
     this.memory = memory;
+    this.check = check;
     results = new ArrayList<>(size);
     steps = new ArrayList<>(size);
   }
@@ -138,7 +141,7 @@ final class BatchPlan {
       if (upsert == null) {
         throw Versions.documentMissing(shard, write);
       }
-      return Updates.onUpsert(upsert, write, shard.index(), nowMillis)
+      return Updates.onUpsert(upsert, write, shard.index(), nowMillis, check)
               instanceof Updates.Effect.Store(BytesRef source)
           ? put(write, write.routing(), source, prior, replaces)
           : new WriteResult.Done(Outcome.NOOP, -1, -1, 0, null);
@@ -154,7 +157,7 @@ final class BatchPlan {
     if (write instanceof Write.Update update) {
       memory.chargeTree(update.doc());
     }
-    return switch (Updates.on(current, write, shard.index(), nowMillis)) {
+    return switch (Updates.on(current, write, shard.index(), nowMillis, check)) {
       case Updates.Effect.Store(BytesRef source) ->
           put(write, current.routing(), source, prior, replaces);
       case Updates.Effect.Keep() -> done(write, Outcome.NOOP, current);

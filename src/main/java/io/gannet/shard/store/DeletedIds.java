@@ -42,6 +42,11 @@ final class DeletedIds extends UniqueQuery {
     }
   }
 
+  /** Lucene takes every query to be tiny. */
+  long ramBytesUsed() {
+    return ids.ramBytesUsed() + (long) Long.BYTES * hashes.length;
+  }
+
   @Override
   public Weight createWeight(IndexSearcher searcher, ScoreMode mode, float boost) {
     return new ConstantScoreWeight(this, boost) {

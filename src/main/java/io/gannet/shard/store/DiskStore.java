@@ -1,6 +1,7 @@
 package io.gannet.shard.store;
 
 import io.gannet.cluster.state.IndexMetadata;
+import io.gannet.common.Account;
 import io.gannet.common.Futures;
 import io.gannet.common.ShardId;
 import java.io.FileNotFoundException;
@@ -142,9 +143,13 @@ final class DiskStore implements ShardStore {
 
   @Override
   public Outcome write(
-      BatchId batch, List<Write> writes, IndexMetadata index, Consumer<Receipt> logged)
+      BatchId batch,
+      List<Write> writes,
+      IndexMetadata index,
+      Runnable check,
+      Consumer<Receipt> logged)
       throws IOException {
-    return leader().write(batch, writes, index, logged);
+    return leader().write(batch, writes, index, check, logged);
   }
 
   @Override
@@ -259,16 +264,16 @@ final class DiskStore implements ShardStore {
   }
 
   @Override
-  public Lookup get(String id, boolean realtime) throws IOException {
+  public Lookup get(String id, boolean realtime, Account account) throws IOException {
     if (realtime) {
-      return latest.get(id);
+      return latest.get(id, account);
     }
     OpenCheckpoint shown = visible.acquire();
     if (shown == null) {
       return new Lookup(null, 0);
     }
     try (OpenCheckpoint.Loan loan = shown.borrow()) {
-      return new Lookup(loan.get(id), 0);
+      return new Lookup(loan.get(id, account), 0);
     } finally {
       shown.reader().decRef();
     }

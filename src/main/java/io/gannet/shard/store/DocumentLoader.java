@@ -1,5 +1,6 @@
 package io.gannet.shard.store;
 
+import io.gannet.common.Account;
 import io.gannet.mapping.MetaFields;
 import io.gannet.shard.store.codec.SourceReader;
 import java.io.IOException;
@@ -34,16 +35,17 @@ public final class DocumentLoader {
     return this;
   }
 
-  public StoredDocument load(int doc) throws IOException {
+  /** A large document is charged to the account before it is read. */
+  public StoredDocument load(int doc, Account account) throws IOException {
     Leaf leaf = leafOf(doc);
     Stamp stamp = leaf.stamp(doc);
     return Envelope.open(
-        leaf.envelope(doc, overwrite), stamp.version(), stamp.seqNo(), stamp.term());
+        leaf.envelope(doc, overwrite, account), stamp.version(), stamp.seqNo(), stamp.term());
   }
 
   /** Loads less: the version, sequence number and term are -1. */
-  public StoredDocument loadWithoutVersions(int doc) throws IOException {
-    return Envelope.open(leafOf(doc).envelope(doc, overwrite), -1, -1, -1);
+  public StoredDocument loadWithoutVersions(int doc, Account account) throws IOException {
+    return Envelope.open(leafOf(doc).envelope(doc, overwrite, account), -1, -1, -1);
   }
 
   Stamp stamp(int doc) throws IOException {
@@ -81,11 +83,11 @@ public final class DocumentLoader {
       return doc >= context.docBase && doc < end;
     }
 
-    BytesRef envelope(int doc, boolean overwrite) throws IOException {
+    BytesRef envelope(int doc, boolean overwrite, Account account) throws IOException {
       if (sources == null) {
         sources = ((SourceReader) ((CodecReader) context.reader()).getFieldsReader()).clone();
       }
-      return sources.read(doc - context.docBase, overwrite);
+      return sources.read(doc - context.docBase, overwrite, account);
     }
 
     Stamp stamp(int doc) throws IOException {

@@ -1,6 +1,7 @@
 package io.gannet.shard.store;
 
 import io.gannet.common.Futures;
+import io.gannet.common.MemoryBudget;
 import io.gannet.shard.store.ShardStore.Checkpoint;
 import io.gannet.shard.store.ShardStore.SegmentFile;
 import io.gannet.shard.store.codec.Gannet1Codec;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -26,6 +28,7 @@ import org.apache.lucene.index.SegmentReader;
 import org.apache.lucene.index.StandardDirectoryReader;
 import org.apache.lucene.search.Sort;
 import org.apache.lucene.store.AlreadyClosedException;
+import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.IOFunction;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +53,11 @@ final class Indexer implements Closeable {
   private final IndexingBuffers buffers;
   private final MergeSlots mergeSlots;
   private final IdFilters filters;
+  private final MemoryBudget budget;
+
+  /** Charged for the ids that the writer holds until its next whole flush. */
+  private final AtomicLong deletedIdBytes = new AtomicLong();
+
   private final Executor background;
   private final Gannet1Codec codec = new Gannet1Codec();
   private final SegmentFolder folder;
@@ -75,6 +83,7 @@ final class Indexer implements Closeable {
     buffers = context.buffers();
     mergeSlots = context.mergeSlots();
     filters = context.filters();
+    budget = context.budget();
     background = context.background();
     this.folder = folder;
     this.base = base;
@@ -148,14 +157,21 @@ final class Indexer implements Closeable {
     use(
         open -> {
           if (!batch.replacedIds().isEmpty()) {
-            open.updateDocuments(new DeletedIds(batch.replacedIds(), filters), batch.columns());
+            open.updateDocuments(charged(batch.replacedIds()), batch.columns());
           } else if (batch.hasDocuments()) {
             open.addBatch(batch.columns());
           }
           return batch.deletedIds().isEmpty()
               ? 0
-              : open.deleteDocuments(new DeletedIds(batch.deletedIds(), filters));
+              : open.deleteDocuments(charged(batch.deletedIds()));
         });
+  }
+
+  private DeletedIds charged(List<BytesRef> ids) {
+    var query = new DeletedIds(ids, filters);
+    budget.force(query.ramBytesUsed());
+    deletedIdBytes.addAndGet(query.ramBytesUsed());
+    return query;
   }
 
   /** Writes out a buffer if the node holds too much. Call it with no id locked. */
@@ -176,7 +192,12 @@ final class Indexer implements Closeable {
         return StandardDirectoryReader.open(folder, baseState().segments(), List.of(), null, null);
       }
     }
-    return use(open -> buffers.flush(open, this::flushAll));
+    long applied = deletedIdBytes.getAndSet(0);
+    try {
+      return use(open -> buffers.flush(open, this::flushAll));
+    } finally {
+      budget.release(applied);
+    }
   }
 
   /** Each writing thread has filled a segment, and Lucene would write them one after another. */
@@ -263,6 +284,7 @@ final class Indexer implements Closeable {
         open.rollback();
       } finally {
         Objects.requireNonNull(policy).count(0);
+        budget.release(deletedIdBytes.getAndSet(0));
         buffers.update(open);
       }
     }

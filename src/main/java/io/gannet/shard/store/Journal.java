@@ -1,6 +1,7 @@
 package io.gannet.shard.store;
 
 import io.gannet.cluster.state.IndexMetadata;
+import io.gannet.common.MemoryBudget;
 import io.gannet.shard.store.ShardStore.Position;
 import java.io.IOException;
 import java.util.List;
@@ -19,12 +20,15 @@ final class Journal {
   record Cut(Position covered, @Nullable TombstoneTable deletes) {}
 
   private final Log log;
+  private final MemoryBudget budget;
   private final AtomicLong nextSeqNo = new AtomicLong();
   private @Nullable TombstoneTable deletes;
+  private long charged;
   private long loggedMappingVersion = NO_MAPPING;
   private volatile boolean broken;
 
-  Journal(Log log) {
+  Journal(Log log, MemoryBudget budget) {
+    this.budget = budget;
     this.log = log;
   }
 
@@ -62,11 +66,24 @@ final class Journal {
     }
     deletes.put(
         Envelope.keyOf(delete.envelope()), delete.stamp().version(), delete.deletedAtMillis());
+    charge(deletes.ramBytesUsed());
+  }
+
+  private void charge(long bytes) {
+    if (bytes != charged) {
+      budget.force(bytes - charged);
+      charged = bytes;
+    }
+  }
+
+  synchronized void close() {
+    charge(0);
   }
 
   synchronized Cut cut() {
     var cut = new Cut(log.end(), deletes);
     deletes = null;
+    charge(0);
     // Replay starts just after a cut, so the next record must carry its mapping.
     loggedMappingVersion = NO_MAPPING;
     return cut;

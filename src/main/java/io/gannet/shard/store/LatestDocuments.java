@@ -1,5 +1,6 @@
 package io.gannet.shard.store;
 
+import io.gannet.common.Account;
 import io.gannet.common.MemoryBudget;
 import io.gannet.shard.store.ShardStore.Lookup;
 import java.io.Closeable;
@@ -95,7 +96,7 @@ final class LatestDocuments implements Closeable {
   }
 
   /** A view of the given ids; a null stands for one that the caller will not ask about. */
-  synchronized View view(List<@Nullable String> ids) throws IOException {
+  synchronized View view(List<@Nullable String> ids, Account account) throws IOException {
     if (tail == null) {
       throw new AlreadyClosedException("the shard is closed");
     }
@@ -104,20 +105,20 @@ final class LatestDocuments implements Closeable {
     Tail.@Nullable Entry[] inTail = new Tail.Entry[ids.size()];
     for (int i = 0; i < inTail.length; i++) {
       String id = ids.get(i);
-      inTail[i] = id == null ? null : tail.find(id);
+      inTail[i] = id == null ? null : tail.find(id, account);
     }
     OpenCheckpoint current = installed;
     return new View(inTail, current == null ? null : current.borrow());
   }
 
-  Lookup get(String id) throws IOException {
-    try (View view = view(List.of(id))) {
+  Lookup get(String id, Account account) throws IOException {
+    try (View view = view(List.of(id), account)) {
       Tail.Entry entry = view.inTail[0];
       if (entry != null) {
         return new Lookup(
             entry.write().isDelete() ? null : entry.write().document(), entry.record());
       }
-      return new Lookup(view.segments == null ? null : view.segments.get(id), 0);
+      return new Lookup(view.segments == null ? null : view.segments.get(id, account), 0);
     }
   }
 

@@ -43,7 +43,7 @@ final class Leader implements Closeable {
     this.log = log;
     this.latest = latest;
     this.indexer = indexer;
-    journal = new Journal(log);
+    journal = new Journal(log, context.budget());
     tombstones = new Tombstones(indexer.folder(), context.budget());
     checkpoints = new Checkpointer(context, term, journal, indexer, locks, tombstones);
   }
@@ -66,7 +66,12 @@ final class Leader implements Closeable {
   }
 
   /** See {@link ShardStore#write}. */
-  Outcome write(BatchId batch, List<Write> writes, IndexMetadata index, Consumer<Receipt> logged)
+  Outcome write(
+      BatchId batch,
+      List<Write> writes,
+      IndexMetadata index,
+      Runnable check,
+      Consumer<Receipt> logged)
       throws IOException {
     // A generated id is new, so it needs neither a lock nor a lookup.
     List<@Nullable String> ids = new ArrayList<>(writes.size());
@@ -76,21 +81,26 @@ final class Leader implements Closeable {
     Outcome outcome;
     try (IdLocks.Lock _ = locks.lock(ids);
         var memory = new BatchMemory(context.budget())) {
-      outcome = commit(batch, decide(writes, ids, index, memory), index, logged);
+      outcome = commit(batch, decide(writes, ids, index, memory, check), index, logged);
     }
     indexer.relieveMemory();
     return outcome;
   }
 
   private BatchPlan decide(
-      List<Write> writes, List<@Nullable String> ids, IndexMetadata index, BatchMemory memory)
+      List<Write> writes,
+      List<@Nullable String> ids,
+      IndexMetadata index,
+      BatchMemory memory,
+      Runnable check)
       throws IOException {
     long now = context.clock().epochMillis();
     long expired = now - index.settings().gcDeletesMillis();
-    try (var before = new PriorStates(latest, tombstones, ids, expired)) {
+    try (var before = new PriorStates(latest, tombstones, ids, expired, memory)) {
       var parser = new BatchParser(index.mapping());
       var plan =
-          new BatchPlan(shard, term, journal.nextSeqNo(), now, parser, memory, writes.size());
+          new BatchPlan(
+              shard, term, journal.nextSeqNo(), now, parser, memory, check, writes.size());
       for (int i = 0; i < writes.size(); i++) {
         plan.add(writes.get(i), ids.get(i) == null ? null : before, i);
       }
@@ -132,6 +142,6 @@ final class Leader implements Closeable {
 
   @Override
   public void close() throws IOException {
-    IOUtils.close(indexer, checkpoints, tombstones::close);
+    IOUtils.close(indexer, checkpoints, tombstones::close, journal::close);
   }
 }

@@ -1,5 +1,6 @@
 package io.gannet.shard.store;
 
+import io.gannet.common.Account;
 import io.gannet.shard.store.ShardStore.Checkpoint;
 import java.io.Closeable;
 import java.io.IOException;
@@ -108,9 +109,9 @@ final class OpenCheckpoint {
       return lookup;
     }
 
-    @Nullable StoredDocument get(String id) throws IOException {
+    @Nullable StoredDocument get(String id, Account account) throws IOException {
       int doc = lookup.find(id);
-      return doc == IdLookup.ABSENT ? null : lookup.loader().load(doc);
+      return doc == IdLookup.ABSENT ? null : lookup.loader().load(doc, account);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.gannet.shard.store;
 
+import io.gannet.common.Account;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -11,6 +12,7 @@ final class PriorStates implements Closeable {
   private final Tombstones tombstones;
   private final List<@Nullable String> ids;
   private final long expiredMillis;
+  private final Account account;
 
   /** Taken at the first question, so that a batch of generated ids never reads the tail. */
   private LatestDocuments.@Nullable View view;
@@ -19,7 +21,9 @@ final class PriorStates implements Closeable {
       LatestDocuments latest,
       Tombstones tombstones,
       List<@Nullable String> ids,
-      long expiredMillis) {
+      long expiredMillis,
+      Account account) {
+    this.account = account;
     this.latest = latest;
     this.tombstones = tombstones;
     this.ids = ids;
@@ -29,7 +33,8 @@ final class PriorStates implements Closeable {
   /** The state of the id at a position in the batch. */
   Prior of(String id, int position) throws IOException {
     if (view == null) {
-      view = latest.view(ids);
+      // The tail is short, and a refusal here would fail the whole batch.
+      view = latest.view(ids, Account.NONE);
     }
     Tail.Entry entry = view.inTail()[position];
     if (entry != null) {
@@ -45,7 +50,7 @@ final class PriorStates implements Closeable {
     int doc = segments == null ? IdLookup.ABSENT : segments.lookup().find(id);
     if (segments != null && doc != IdLookup.ABSENT) {
       DocumentLoader loader = segments.lookup().loader();
-      return new Prior.Live(loader.stamp(doc), () -> loader.load(doc));
+      return new Prior.Live(loader.stamp(doc), () -> loader.load(doc, account));
     }
     long version = tombstones.versionOf(id, expiredMillis);
     return version == TombstoneTable.NONE ? Prior.UNKNOWN : new Prior.Absent(version);

@@ -1,6 +1,7 @@
 package io.gannet.shard.store;
 
 import io.gannet.cluster.state.IndexMetadata;
+import io.gannet.common.Account;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -133,10 +134,16 @@ public interface ShardStore extends Closeable {
    * Leading: checks versions, numbers, logs and indexes a batch. A bad write fails alone, in its
    * result. The record holds the receipt.
    *
+   * @param check is called now and then by a long script, and throws to fail that write
    * @param logged is given the receipt of a batch that has a record, before any checkpoint can
    *     cover that record
    */
-  Outcome write(BatchId batch, List<Write> writes, IndexMetadata index, Consumer<Receipt> logged)
+  Outcome write(
+      BatchId batch,
+      List<Write> writes,
+      IndexMetadata index,
+      Runnable check,
+      Consumer<Receipt> logged)
       throws IOException;
 
   /**
@@ -189,7 +196,7 @@ public interface ShardStore extends Closeable {
   void commit(long keepAfter) throws IOException;
 
   /** In real time the log's tail first, then the segments; otherwise what searches see. */
-  Lookup get(String id, boolean realtime) throws IOException;
+  Lookup get(String id, boolean realtime, Account account) throws IOException;
 
   /** Passes on a newer mapping or settings. Does not block. */
   void update(IndexMetadata index);

@@ -1,6 +1,7 @@
 package io.gannet.shard.store;
 
 import io.gannet.analysis.inversion.TermTable;
+import io.gannet.common.Account;
 import java.io.IOException;
 import org.apache.lucene.util.ArrayUtil;
 import org.apache.lucene.util.BytesRef;
@@ -47,12 +48,13 @@ final class Tail {
     places[slot + 1] = (long) offset << 32 | length;
   }
 
-  @Nullable Entry find(String id) throws IOException {
+  @Nullable Entry find(String id, Account account) throws IOException {
     int slot = ids == null ? -1 : 2 * ids.find(Envelope.key(id));
     if (slot < 0) {
       return null;
     }
     long range = places[slot + 1];
+    account.chargeArray((int) range, "stored document");
     BytesRef bytes = log.read(places[slot], (int) (range >>> 32), (int) range);
     return new Entry(LoggedWrite.read(new ByteSource(bytes)), places[slot]);
   }

@@ -6,6 +6,7 @@ import io.gannet.common.GannetException;
 import io.gannet.common.Json;
 import io.gannet.script.Script;
 import io.gannet.script.ScriptValues;
+import io.gannet.task.Task;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,12 @@ final class Updates {
   private Updates() {}
 
   /** The effect on an existing document. */
-  static Effect on(StoredDocument current, Write.Revision revision, String index, long nowMillis) {
+  static Effect on(
+      StoredDocument current,
+      Write.Revision revision,
+      String index,
+      long nowMillis,
+      Runnable check) {
     ObjectNode source = object(current.source());
     return switch (revision) {
       case Write.Update update ->
@@ -37,16 +43,17 @@ final class Updates {
         Map<String, @Nullable Object> facts = facts(scripted, index, nowMillis);
         facts.put("_version", current.version());
         facts.put("_routing", current.routing());
-        yield run(scripted.script(), facts, source, List.of("index", "delete", "noop"));
+        yield run(scripted.script(), facts, source, List.of("index", "delete", "noop"), check);
       }
     };
   }
 
   /** The effect where there is no document. */
-  static Effect onUpsert(BytesRef upsert, Write.Revision revision, String index, long nowMillis) {
+  static Effect onUpsert(
+      BytesRef upsert, Write.Revision revision, String index, long nowMillis, Runnable check) {
     if (revision instanceof Write.Scripted scripted && scripted.scriptedUpsert()) {
       Map<String, @Nullable Object> facts = facts(scripted, index, nowMillis);
-      return run(scripted.script(), facts, object(upsert), List.of("create", "noop"));
+      return run(scripted.script(), facts, object(upsert), List.of("create", "noop"), check);
     }
     return new Effect.Store(upsert);
   }
@@ -62,12 +69,16 @@ final class Updates {
    * @param ops what it may leave in {@code ctx.op}, starting with what it finds there
    */
   private static Effect run(
-      Script script, Map<String, @Nullable Object> facts, ObjectNode source, List<String> ops) {
+      Script script,
+      Map<String, @Nullable Object> facts,
+      ObjectNode source,
+      List<String> ops,
+      Runnable check) {
     Map<String, @Nullable Object> ctx = new HashMap<>(facts);
     ctx.put("op", ops.getFirst());
     ctx.put("_source", ScriptValues.mutableMap(source));
     try {
-      script.run(Map.of("ctx", ctx), Map.of());
+      script.run(Map.of("ctx", ctx), Map.of(), check);
       Object chosen = ctx.remove("op");
       String op = chosen instanceof String name ? name.equals("none") ? "noop" : name : "";
       if (!ops.contains(op)) {
@@ -86,7 +97,7 @@ final class Updates {
         default -> new Effect.Store(Json.bytes(ScriptValues.toJson(result)));
       };
     } catch (GannetException e) {
-      throw e.status() == 429
+      throw e.status() == 429 || e.is(Task.CANCELLED) || e.is(Task.TIMED_OUT)
           ? e
           : new GannetException(400, "illegal_argument_exception", "failed to execute script", e);
     }

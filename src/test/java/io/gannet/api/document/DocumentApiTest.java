@@ -283,7 +283,7 @@ class DocumentApiTest {
     String ids = ",1".repeat((int) (2 * Runtime.getRuntime().maxMemory() / 100_000));
     Reply reply =
         a.post("/heavy/_mget?preference=_local&_source=false", "{\"ids\":[1" + ids + "]}");
-    assertThat(reply.json().findValuesAsText("type")).contains("circuit_breaking_exception");
+    reply.error(429, "circuit_breaking_exception");
     a.get("/heavy/_doc/1").ok();
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.gannet.common.Account;
 import io.gannet.common.Json;
 import io.gannet.testing.Client;
 import io.gannet.testing.Reply;
@@ -79,7 +80,8 @@ class HitsTest {
 
   private static String filter(String filter, String source) {
     BytesRef kept =
-        SourceFilter.parse(Json.parse(quoted(filter))).apply(new BytesRef(quoted(source)));
+        SourceFilter.parse(Json.parse(quoted(filter)))
+            .apply(new BytesRef(quoted(source)), Account.NONE);
     return kept.utf8ToString().replace('"', '\'');
   }
 

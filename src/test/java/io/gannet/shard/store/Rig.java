@@ -7,6 +7,7 @@ import io.gannet.cluster.state.ClusterState;
 import io.gannet.cluster.state.Command;
 import io.gannet.cluster.state.IndexMetadata;
 import io.gannet.cluster.state.StateMachine;
+import io.gannet.common.Account;
 import io.gannet.common.Clock;
 import io.gannet.common.Disk;
 import io.gannet.common.Json;
@@ -73,7 +74,7 @@ final class Rig implements Clock, AutoCloseable {
     List<StoredDocument> documents = new ArrayList<>();
     for (int doc = 0; doc < reader.reader().maxDoc(); doc++) {
       if (live == null || live.get(doc)) {
-        documents.add(loader.load(doc));
+        documents.add(loader.load(doc, Account.NONE));
       }
     }
     return documents;
@@ -170,7 +171,8 @@ final class Rig implements Clock, AutoCloseable {
     List<WriteResult> write(List<Write> writes) throws IOException {
       long number = batches.incrementAndGet();
       while (true) {
-        switch (store.write(new BatchId("node", 1, number, number), writes, index(), _ -> {})) {
+        switch (store.write(
+            new BatchId("node", 1, number, number), writes, index(), () -> {}, _ -> {})) {
           case Outcome.Applied(List<WriteResult> results) -> {
             return results;
           }
@@ -216,7 +218,7 @@ final class Rig implements Clock, AutoCloseable {
     }
 
     StoredDocument get(String id) throws IOException {
-      return store.get(id, true).document();
+      return store.get(id, true, Account.NONE).document();
     }
 
     List<StoredDocument> searchable() throws IOException {

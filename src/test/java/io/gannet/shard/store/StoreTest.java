@@ -319,7 +319,7 @@ class StoreTest {
           writes.add(new Write.Index(batch + "-" + i, null, source, Condition.ABSENT, true));
         }
         var id = new ShardStore.BatchId("node", 1, batch, batch);
-        shards.get(batch % 30).write(id, writes, small.index(), _ -> {});
+        shards.get(batch % 30).write(id, writes, small.index(), () -> {}, _ -> {});
         most = Math.max(most, small.budget.used());
       }
       assertThat(most).isBetween(limit / 4, limit / 2);

@@ -24,9 +24,9 @@ final class Decompressor {
     return CURRENT.get();
   }
 
-  /** Room for a stored block, good until the next call. */
-  byte[] buffer(int length) {
-    return length <= scratch.length ? scratch : new byte[length];
+  /** Room for a usual stored block. */
+  byte[] scratch() {
+    return scratch;
   }
 
   /** Returns the plain length. */

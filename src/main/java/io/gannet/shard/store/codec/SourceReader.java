@@ -1,6 +1,7 @@
 package io.gannet.shard.store.codec;
 
 import com.github.luben.zstd.ZstdException;
+import io.gannet.common.Account;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.lucene.codecs.StoredFieldsReader;
@@ -17,10 +18,12 @@ public final class SourceReader extends StoredFieldsReader {
   /** Without room to overshoot, zstd copies the end of a block byte by byte. */
   private static final int SLACK = 64;
 
+  private static final String PURPOSE = "stored document";
+
   private final SourceFile file;
   private final @Nullable FieldInfo field;
   private final boolean ownsFile;
-  private final ByteArrayDataInput in = new ByteArrayDataInput();
+
   private byte[] content = BytesRef.EMPTY_BYTES;
   private int loadedBlock = -1;
 
@@ -36,46 +39,53 @@ public final class SourceReader extends StoredFieldsReader {
 
   /** The document's value, empty if it has none. Later reads leave the bytes as they are. */
   public BytesRef read(int doc) throws IOException {
-    return read(doc, false);
+    return read(doc, false, Account.NONE);
   }
 
-  /** With {@code overwrite} it is faster, but spoils the values that this reader gave before. */
-  public BytesRef read(int doc, boolean overwrite) throws IOException {
+  /**
+   * With {@code overwrite} it is faster, but spoils the values that this reader gave before. A
+   * large block is charged to the account, and belongs to the caller alone.
+   */
+  public BytesRef read(int doc, boolean overwrite, Account account) throws IOException {
     Run run = file.runOf(doc);
     int inRun = doc - run.firstDoc();
     int block = run.firstBlock() + inRun / run.docsPerBlock();
+    byte[] plain = content;
     if (block != loadedBlock) {
       loadedBlock = -1;
-      content = load(run, block, overwrite ? content : BytesRef.EMPTY_BYTES);
-      loadedBlock = block;
+      plain = load(run, block, overwrite ? content : BytesRef.EMPTY_BYTES, account);
+      if (plain.length <= Account.SMALL_ARRAY) {
+        content = plain;
+        loadedBlock = block;
+      }
     }
-    in.reset(content);
+    var in = new ByteArrayDataInput(plain);
     for (int before = inRun % run.docsPerBlock(); before > 0; before--) {
       in.skipBytes(in.readVInt());
     }
     int length = in.readVInt();
-    return new BytesRef(content, in.getPosition(), length);
+    return new BytesRef(plain, in.getPosition(), length);
   }
 
-  private byte[] load(Run run, int block, byte[] spare) throws IOException {
+  private byte[] load(Run run, int block, byte[] spare, Account account) throws IOException {
     long start = file.address(block);
     int length = Math.toIntExact(file.address(block + 1) - start);
     if (run.dictionary() == Run.UNCOMPRESSED) {
-      byte[] plain = atLeast(length, spare);
+      byte[] plain = atLeast(length, spare, account);
       file.read(start, plain, length);
       return plain;
     }
     Decompressor decompressor = Decompressor.ofThisThread();
-    byte[] stored = decompressor.buffer(length);
+    byte[] stored = atLeast(length, decompressor.scratch(), account);
     file.read(start, stored, length);
-    in.reset(stored);
-    int plainLength = in.readVInt();
+    var header = new ByteArrayDataInput(stored);
+    int plainLength = header.readVInt();
     if (plainLength < 0 || plainLength > ArrayUtil.MAX_ARRAY_LENGTH - SLACK) {
       throw new CorruptIndexException("block " + block + " has no valid length", file.toString());
     }
-    byte[] plain = atLeast(plainLength + SLACK, spare);
+    byte[] plain = atLeast(plainLength + SLACK, spare, account);
     try {
-      var frame = new BytesRef(stored, in.getPosition(), length - in.getPosition());
+      var frame = new BytesRef(stored, header.getPosition(), length - header.getPosition());
       if (decompressor.decompress(frame, file.dictionary(run.dictionary()), plain) != plainLength) {
         throw new CorruptIndexException(
             "block " + block + " has the wrong length", file.toString());
@@ -83,11 +93,12 @@ public final class SourceReader extends StoredFieldsReader {
     } catch (ZstdException e) {
       throw new CorruptIndexException("block " + block + " is damaged", file.toString(), e);
     }
+    account.free(stored);
     return plain;
   }
 
-  private static byte[] atLeast(int length, byte[] spare) {
-    return length <= spare.length ? spare : new byte[length];
+  private static byte[] atLeast(int length, byte[] spare, Account account) {
+    return length <= spare.length ? spare : account.allocate(length, PURPOSE);
   }
 
   @Override
