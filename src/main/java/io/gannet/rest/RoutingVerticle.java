@@ -8,6 +8,7 @@ import io.gannet.transport.Pem;
 import io.netty.channel.ChannelConfig;
 import io.netty.channel.MaxMessagesRecvByteBufAllocator;
 import io.vertx.core.Future;
+import io.vertx.core.Handler;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
@@ -87,16 +88,12 @@ public final class RoutingVerticle extends VerticleBase {
     if (config.https() != null) {
       options.setSsl(true).setUseAlpn(false).setKeyCertOptions(Pem.options(config.https()));
     }
-    Router router = Router.router(vertx);
-    if (config.guard().cors().isOn()) {
-      router.route().handler(sharing(config.guard().cors()));
-    }
-    router.route().handler(routing -> new Exchange(door, context, routing.request()).begin());
+    Handler<HttpServerRequest> api = config.guard().cors().isOn() ? shared() : this::begin;
     server =
         vertx
             .createHttpServer(options)
             .connectionHandler(this::connected)
-            .requestHandler(request -> take(request, router))
+            .requestHandler(request -> take(request, api))
             .invalidRequestHandler(
                 request -> new Exchange(door, context, request).refuseMalformed());
     return server.listen(config.address().port(), config.address().host());
@@ -111,19 +108,30 @@ public final class RoutingVerticle extends VerticleBase {
         .maxMessagesPerRead(READS_PER_TURN);
   }
 
-  private void take(HttpServerRequest request, Router router) {
+  private void take(HttpServerRequest request, Handler<HttpServerRequest> api) {
     if (stopping) {
       request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
     }
     String path = request.path();
     if (request.authority() == null || path == null || !path.startsWith("/")) {
-      // The router would refuse these in plain text.
-      new Exchange(door, context, request).begin();
+      // A router would refuse these in plain text.
+      begin(request);
     } else if (path.startsWith(ConsoleFiles.PATH) && config.guard().objection(request) == null) {
-      ConsoleFiles.serve(context, request, () -> router.handle(request));
+      ConsoleFiles.serve(context, request, () -> api.handle(request));
     } else {
-      (isForBridge(request, path) ? bridge() : router).handle(request);
+      (isForBridge(request, path) ? bridge() : api).handle(request);
     }
+  }
+
+  private void begin(HttpServerRequest request) {
+    new Exchange(door, context, request).begin();
+  }
+
+  private Router shared() {
+    Router router = Router.router(vertx);
+    router.route().handler(sharing(config.guard().cors()));
+    router.route().handler(routing -> begin(routing.request()));
+    return router;
   }
 
   /** Any other origin goes on to the guard, which words the refusal. */

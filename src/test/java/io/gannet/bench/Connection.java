@@ -1,5 +1,6 @@
 package io.gannet.bench;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,11 +12,13 @@ import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.nio.charset.Charset;
 import java.util.Locale;
 
 /** A kept-alive HTTP connection that parses no more of an answer than its status and length. */
 final class Connection implements AutoCloseable {
   private static final int USUAL_HEAD = 512;
+  private static final String BLANK_LINE = "\r\n\r\n";
   private static final String LENGTH = "content-length: ";
 
   final SocketChannel channel;
@@ -59,15 +62,14 @@ final class Connection implements AutoCloseable {
       throw new EOFException("no answer to " + call);
     }
     if (bodyEnd < 0) {
-      String start = slice(0, Math.min(in.position(), USUAL_HEAD));
-      String head =
-          (start.contains("\r\n\r\n") ? start : slice(0, in.position())).toLowerCase(Locale.ROOT);
-      int blankLine = head.indexOf("\r\n\r\n");
-      if (blankLine < 0) {
+      String start = slice(0, Math.min(in.position(), USUAL_HEAD), ISO_8859_1);
+      String head = start.contains(BLANK_LINE) ? start : slice(0, in.position(), ISO_8859_1);
+      if (!head.contains(BLANK_LINE)) {
         return false;
       }
-      int length = head.indexOf(LENGTH) + LENGTH.length();
-      bodyStart = blankLine + 4;
+      bodyStart = head.indexOf(BLANK_LINE) + BLANK_LINE.length();
+      int length =
+          head.substring(0, bodyStart).toLowerCase(Locale.ROOT).indexOf(LENGTH) + LENGTH.length();
       bodyEnd = bodyStart + Integer.parseInt(head, length, head.indexOf('\r', length), 10);
       if (bodyEnd > in.capacity()) {
         in = ByteBuffer.allocateDirect(2 * bodyEnd).put(in.flip());
@@ -76,7 +78,7 @@ final class Connection implements AutoCloseable {
     if (in.position() < bodyEnd) {
       return false;
     }
-    String start = text(200);
+    String start = slice(bodyStart, Math.min(200, bodyEnd - bodyStart), ISO_8859_1);
     if (in.get("HTTP/1.1 ".length()) != '2'
         || start.contains("\"errors\":true")
         || start.contains("\"timed_out\":true")
@@ -88,19 +90,19 @@ final class Connection implements AutoCloseable {
 
   /** The start of the last answer's body. */
   String text(int limit) {
-    return slice(bodyStart, Math.min(limit, bodyEnd - bodyStart));
+    return slice(bodyStart, Math.min(limit, bodyEnd - bodyStart), UTF_8);
   }
 
   /** The end of the last answer's body. */
   String lastText(int limit) {
     int start = Math.max(bodyStart, bodyEnd - limit);
-    return slice(start, bodyEnd - start);
+    return slice(start, bodyEnd - start, UTF_8);
   }
 
-  private String slice(int start, int length) {
+  private String slice(int start, int length, Charset charset) {
     byte[] bytes = new byte[length];
     in.get(start, bytes);
-    return new String(bytes, UTF_8);
+    return new String(bytes, charset);
   }
 
   @Override

@@ -27,6 +27,7 @@ public final class ColumnCursor implements FieldCursor {
   private int start;
   private int reads;
   private int lastRead = Integer.MAX_VALUE;
+  private int lastCount;
   private @Nullable SortedNumericDocValues numbers;
   private @Nullable SortedSetDocValues ordinals;
   private long[] values = {};
@@ -80,7 +81,10 @@ public final class ColumnCursor implements FieldCursor {
   }
 
   private int read(int doc) throws IOException {
-    if (doc <= lastRead) {
+    if (doc == lastRead) {
+      return lastCount;
+    }
+    if (doc < lastRead) {
       boolean terms = field.docValues() == DocValuesKind.ORDINALS;
       ordinals = terms ? field.ordinals(segment) : null;
       numbers = terms ? null : field.numbers(segment);
@@ -100,6 +104,7 @@ public final class ColumnCursor implements FieldCursor {
         values[count] = ordinals.nextOrd();
       }
     }
+    lastCount = count;
     return count;
   }
 }

@@ -36,6 +36,14 @@ record ComputedKey(SortSpec spec, ComputedSort.Values values, NestedSort.Source 
         return segment.isAboveLimit(doc) ? missingKey : reader.key(doc, score);
       }
 
+      // A loop of its own, so that the quick look is inlined whatever other sorts have run.
+      @Override
+      public void keys(int[] docs, float[] scores, int count, long[] keys) throws IOException {
+        for (int i = 0; i < count; i++) {
+          keys[i] = key(docs[i], scores[i]);
+        }
+      }
+
       @Override
       public void ignoreBeyond(long key) {
         if (key < missingKey) {

@@ -19,6 +19,7 @@ public record DistanceSort(
     List<GeoPoint> origins, double metersPerUnit, boolean plane, boolean ignoreUnmapped)
     implements ComputedSort {
   private static final double EARTH_RADIUS_METERS = 6_371_008.7714;
+  private static final double HAVERSINE_ERROR_METERS = 2;
 
   private enum Type {
     ARC,
@@ -52,12 +53,18 @@ public record DistanceSort(
             : new Distances(this, shard.caches().columns().cursor(leaf.reader(), type));
   }
 
-  /** Measures only the places inside a box around the furthest hit that is still of interest. */
+  /**
+   * Measures only the places that are no further than the last hit of interest. A box rules out
+   * most at once, and the rest are compared without the costly arc sine.
+   */
   private static final class Distances implements Segment {
     private final DistanceSort sort;
     private final ColumnCursor places;
     private double furthest = Double.POSITIVE_INFINITY;
     private @Nullable GeoBox box;
+
+    /** Of the limit's angle at the centre of the earth, which is what Lucene's sort key is. */
+    private double versine;
 
     Distances(DistanceSort sort, ColumnCursor places) {
       this.sort = sort;
@@ -69,9 +76,10 @@ public record DistanceSort(
       if (distance < furthest && sort.origins.size() == 1 && !sort.plane) {
         furthest = distance;
         GeoPoint origin = sort.origins.getFirst();
-        // The extra meter covers the error of the fast haversine.
-        double meters = distance * sort.metersPerUnit + 1;
+        double meters = distance * sort.metersPerUnit + HAVERSINE_ERROR_METERS;
         box = GeoBox.around(origin, meters);
+        double halfAngle = meters / (2 * EARTH_RADIUS_METERS);
+        versine = halfAngle < Math.PI / 2 ? 2 * Math.pow(Math.sin(halfAngle), 2) : Double.MAX_VALUE;
       }
     }
 
@@ -83,11 +91,17 @@ public record DistanceSort(
       }
       for (int i = places.moveTo(doc) - 1; i >= 0; i--) {
         long place = places.value(i);
-        if (limit.holds((int) (place >> 32), (int) place)) {
+        if (limit.holds((int) (place >> 32), (int) place) && isInCircle(GeoPoint.of(place))) {
           return false;
         }
       }
       return true;
+    }
+
+    private boolean isInCircle(GeoPoint place) {
+      GeoPoint origin = sort.origins.getFirst();
+      return SloppyMath.haversinSortKey(origin.lat(), origin.lon(), place.lat(), place.lon())
+          <= versine;
     }
 
     @Override

@@ -75,7 +75,7 @@ final class FieldRanker implements Ranker {
 
   private void walk(LeafReaderContext leaf, Scorers scorers, SegmentTop top, int wanted)
       throws IOException {
-    BlockBounds bounds = shard.caches().bounds(sort.lead(), leaf, shard.task());
+    BlockBounds bounds = bounds(leaf);
     if (sort.lead() instanceof NumberKey number) {
       number.confine(top, query, leaf);
     }
@@ -85,12 +85,17 @@ final class FieldRanker implements Ranker {
     }
   }
 
-  private boolean suitsBlocks(LeafReaderContext leaf, long matches, int wanted) {
+  private boolean suitsBlocks(LeafReaderContext leaf, long matches, int wanted) throws IOException {
     int maxDoc = leaf.reader().maxDoc();
     return sort.lead().spec().hasLastingKeys()
         && maxDoc >= FEWEST_DOCS_FOR_BLOCKS
         && matches > 256 + 2L * wanted
-        && matches > maxDoc / (4 * BlockBounds.SIZE);
+        && matches > maxDoc / (4 * BlockBounds.SIZE)
+        && (ValueWalk.pays(maxDoc, matches, wanted) || !bounds(leaf).isScattered());
+  }
+
+  private BlockBounds bounds(LeafReaderContext leaf) throws IOException {
+    return shard.caches().bounds(sort.lead(), leaf, shard.task());
   }
 
   /** Segments whose bounds nobody has needed yet are new or small, and go first. */

@@ -7,6 +7,8 @@ import io.gannet.mapping.Bounds;
 import io.gannet.mapping.DocValuesKind;
 import io.gannet.mapping.FieldType;
 import io.gannet.mapping.NumericFieldType;
+import io.gannet.query.column.ColumnCache;
+import io.gannet.query.column.ColumnCursor;
 import java.io.IOException;
 import java.util.function.LongUnaryOperator;
 import org.apache.lucene.document.LongPoint;
@@ -14,7 +16,6 @@ import org.apache.lucene.index.DocValues;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.NumericDocValues;
 import org.apache.lucene.index.PointValues;
-import org.apache.lucene.index.SortedNumericDocValues;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.ScoreMode;
@@ -30,6 +31,7 @@ final class NumberKey implements NumericKey {
   private final FieldType type;
   private final NestedSort.Source holders;
   private final long nowMillis;
+  private final ColumnCache columns;
   private final SortColumn.Kind kind;
 
   /** From a doc value to the column's encoding, keeping order. Null when they are the same. */
@@ -40,11 +42,12 @@ final class NumberKey implements NumericKey {
 
   private final long missingKey;
 
-  NumberKey(SortSpec spec, FieldType type, NestedSort.Source holders, long nowMillis) {
+  NumberKey(SortSpec spec, FieldType type, NestedSort.Source holders, ShardSearcher shard) {
     this.holders = holders;
     this.spec = spec;
     this.type = type;
-    this.nowMillis = nowMillis;
+    nowMillis = shard.request().nowMillis();
+    columns = shard.caches().columns();
     kind = kindOf(spec, type);
     SortSpec.NumericType target = spec.numericType();
     unitChange =
@@ -117,19 +120,9 @@ final class NumberKey implements NumericKey {
 
   @Override
   public Reader open(LeafReaderContext leaf) throws IOException {
-    SortedNumericDocValues all = type.numbers(leaf.reader());
-    NumericDocValues single = DocValues.unwrapSingleton(all);
-    if (single == null || spec.nested() != null) {
-      return new ManyValues(
-          spec,
-          kind,
-          holders.open(leaf),
-          missingKey,
-          (doc, values) -> {
-            for (int i = all.advanceExact(doc) ? all.docValueCount() : 0; i > 0; i--) {
-              values.add(encoded(all.nextValue()));
-            }
-          });
+    NumericDocValues single = DocValues.unwrapSingleton(type.numbers(leaf.reader()));
+    if (single == null || single.cost() < leaf.reader().maxDoc() || spec.nested() != null) {
+      return uneven(leaf);
     }
     if (encode != null) {
       return (doc, _) ->
@@ -146,6 +139,43 @@ final class NumberKey implements NumericKey {
         single.longValues(count, docs, keys, spec.flip(missingKey));
         for (int i = 0; spec.descending() && i < count; i++) {
           keys[i] = ~keys[i];
+        }
+      }
+    };
+  }
+
+  /** Doc values that are sparse or many are slow to read, so these come from decoded pages. */
+  private Reader uneven(LeafReaderContext leaf) throws IOException {
+    ColumnCursor values = columns.cursor(leaf.reader(), type);
+    Reader many =
+        new ManyValues(
+            spec,
+            kind,
+            holders.open(leaf),
+            missingKey,
+            (doc, all) -> {
+              for (int i = 0, count = values.moveTo(doc); i < count; i++) {
+                all.add(encoded(values.value(i)));
+              }
+            });
+    if (spec.nested() != null) {
+      return many;
+    }
+    return new Reader() {
+      @Override
+      public long key(int doc, float score) throws IOException {
+        int count = values.moveTo(doc);
+        if (count > 1) {
+          return many.key(doc, score);
+        }
+        return count == 0 ? missingKey : spec.flip(encoded(values.value(0)));
+      }
+
+      // A loop of its own, so that the call is inlined whatever other sorts have run.
+      @Override
+      public void keys(int[] docs, float[] scores, int count, long[] keys) throws IOException {
+        for (int i = 0; i < count; i++) {
+          keys[i] = key(docs[i], scores[i]);
         }
       }
     };

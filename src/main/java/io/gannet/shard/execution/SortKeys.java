@@ -28,7 +28,7 @@ final class SortKeys {
       type = standIn(spec);
     }
     if (isNumeric(type.requireDocValues())) {
-      return new NumberKey(spec, type, holders, shard.request().nowMillis());
+      return new NumberKey(spec, type, holders, shard);
     }
     if (type.docValues() != DocValuesKind.ORDINALS) {
       throw GannetException.illegalArgument(

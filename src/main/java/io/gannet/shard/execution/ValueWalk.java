@@ -15,9 +15,7 @@ record ValueWalk(
   /** False if it has stopped short: at many ties, at missing values, or at too wide a range. */
   boolean run(Scorers scorers, int wanted) throws IOException {
     int maxDoc = leaf.reader().maxDoc();
-    for (long target = BlockBounds.SIZE + withMargin(wanted) * maxDoc / scorers.matches();
-        ;
-        target *= 8) {
+    for (long target = firstTarget(maxDoc, scorers.matches(), wanted); ; target *= 8) {
       long from = top.firstKey();
       if (from > top.lastKey() || shard.outOfTime()) {
         return true;
@@ -25,7 +23,9 @@ record ValueWalk(
       long to = Math.min(top.lastKey(), bounds.keyAfter(from, target));
       long docs = bounds.docsBetween(from, to);
       // Blocks make short work of ties at the very top, but know nothing of what lies further down.
-      boolean isNarrow = docs <= maxDoc / 8 && (from > Long.MIN_VALUE || docs <= 4 * target + 1024);
+      boolean isNarrow =
+          docs <= widest(maxDoc, scorers.matches())
+              && (from > Long.MIN_VALUE || docs <= 4 * target + 1024);
       DocIdSetIterator inRange = isNarrow ? key.between(shard, leaf, from, to) : null;
       if (inRange == null) {
         return false;
@@ -36,6 +36,20 @@ record ValueWalk(
       }
       top.keepBetween(to + 1, Long.MAX_VALUE);
     }
+  }
+
+  /** Whether even a first pass is cheaper than reading every match. */
+  static boolean pays(int maxDoc, long matches, int wanted) {
+    return firstTarget(maxDoc, matches, wanted) <= widest(maxDoc, matches);
+  }
+
+  private static long firstTarget(int maxDoc, long matches, int wanted) {
+    return BlockBounds.SIZE + withMargin(wanted) * maxDoc / matches;
+  }
+
+  /** Finding a document by its value costs about as much as reading three matches. */
+  private static long widest(int maxDoc, long matches) {
+    return Math.min(maxDoc / 8, matches / 3);
   }
 
   /** How many matches a first pass should expect to find, for it to be the last as a rule. */
