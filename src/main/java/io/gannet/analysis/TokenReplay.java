@@ -16,6 +16,8 @@ public final class TokenReplay extends TokenStream {
   private static final ThreadLocal<TokenReplay> PER_THREAD =
       ThreadLocal.withInitial(TokenReplay::new);
 
+  private static final int MANY_VALUES = 64;
+
   private final BytesRef term = new BytesRef();
   private final BytesRef payloadBytes = new BytesRef();
   private final AsciiWords words = new AsciiWords(term);
@@ -36,6 +38,14 @@ public final class TokenReplay extends TokenStream {
 
   public static TokenReplay forThisThread() {
     return PER_THREAD.get();
+  }
+
+  /**
+   * For many values a new stream is quicker: the collector makes each store of a reference in an
+   * old object wait for all earlier stores.
+   */
+  public static TokenReplay forValues(int count) {
+    return count < MANY_VALUES ? forThisThread() : new TokenReplay();
   }
 
   /** Starts over on a recording or on ASCII text; {@code gap} positions follow its last token. */

@@ -76,7 +76,7 @@ final class ColumnBuffer {
 
   private void addText(FieldTerms terms, int firstDoc) {
     var slice = new BytesRef();
-    try (TokenReplay replay = TokenReplay.forThisThread()) {
+    try (TokenReplay replay = TokenReplay.forValues(size)) {
       for (int i = 0; i < size; i++) {
         terms.addText(firstDoc + documents[i], replay.of(sliceAt(i, slice), field.positionGap));
       }

@@ -1,5 +1,6 @@
 package io.gannet.mapping;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import io.gannet.common.GannetException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -32,7 +33,7 @@ final class Numbers {
 
   static double toDouble(String text) {
     try {
-      return Double.parseDouble(text);
+      return NumberInput.parseDouble(text, true);
     } catch (NumberFormatException e) {
       throw notANumber(text);
     }

@@ -3,6 +3,7 @@ package io.gannet.mapping;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.gannet.analysis.inversion.TermTable;
 import io.gannet.common.Json;
 import java.util.Arrays;
 import java.util.Collection;
@@ -63,11 +64,13 @@ final class ObjectType implements Property {
   }
 
   static int hash(byte[] bytes, int offset, int length) {
-    int hash = 0;
-    for (int i = offset; i < offset + length; i++) {
-      hash = hash * 31 + bytes[i];
+    long hash = length;
+    for (int at = offset, end = offset + length; at < end; at += Long.BYTES - 1) {
+      hash =
+          (hash ^ TermTable.word(bytes, at, Math.min(Long.BYTES - 1, end - at)))
+              * 0x9E3779B97F4A7C15L;
     }
-    return (hash * 0x9E3779B9) >>> 8;
+    return (int) (hash >>> 40);
   }
 
   static String join(String parent, String name) {

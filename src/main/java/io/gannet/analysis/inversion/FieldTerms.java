@@ -7,11 +7,23 @@ import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One field of a segment that is being built: its distinct terms, and each document's sequence of
- * them. A field takes either whole values or text, and its documents in order.
+ * One field of a segment that is being built: its terms, and each document's sequence of them. A
+ * field takes either whole values or text, and its documents in order.
  */
 public final class FieldTerms {
-  private final TermTable table = new TermTable();
+  /**
+   * With fewer terms than this the table is in the processor's cache, and says little of the field.
+   */
+  private static final int FEWEST_TO_JUDGE = 4096;
+
+  /**
+   * Null once most terms prove to be new: the sort finds the few repeats for less than hashing
+   * would.
+   */
+  private @Nullable TermTable table;
+
+  private final TermList terms;
+  private int lookups;
   private @Nullable SortedTerms sorted;
   private boolean isText;
 
@@ -34,7 +46,10 @@ public final class FieldTerms {
   int docCount;
   private int[] firstTokens = new int[4];
 
-  FieldTerms() {}
+  FieldTerms() {
+    table = new TermTable();
+    terms = table.terms;
+  }
 
   /** Adds a whole value. */
   public void addTerm(int doc, byte[] bytes, int offset, int length) {
@@ -42,7 +57,7 @@ public final class FieldTerms {
       throw new IllegalArgumentException("a value of " + length + " bytes is too long for a term");
     }
     enter(doc);
-    append(table.add(bytes, offset, length));
+    append(number(bytes, offset, length));
   }
 
   /** Adds the tokens of one value. */
@@ -60,10 +75,21 @@ public final class FieldTerms {
         append(~(int) (position - lastPosition));
       }
       lastPosition = position;
-      append(table.add(term.bytes, term.offset, term.length));
+      append(number(term.bytes, term.offset, term.length));
     }
     text.end();
     position += text.increment();
+  }
+
+  private int number(byte[] bytes, int offset, int length) {
+    if (table == null) {
+      return terms.add(bytes, offset, length);
+    }
+    int number = table.add(bytes, offset, length);
+    if (++lookups < 2L * number && number >= FEWEST_TO_JUDGE) {
+      table = null;
+    }
+    return number;
   }
 
   private void enter(int doc) {
@@ -103,7 +129,7 @@ public final class FieldTerms {
   /** Ends all adding. Whole values are left in order within a document, and each only once. */
   SortedTerms sort() {
     if (sorted == null) {
-      sorted = table.sort();
+      sorted = terms.sort();
       toOrdinals(sorted.ordinals);
       if (!isText && tokenCount > docCount) {
         toSets();
@@ -136,8 +162,12 @@ public final class FieldTerms {
     tokenCount = kept;
   }
 
-  /** Tokens count twice, since a flush needs eight bytes for each. */
+  /** Tokens count twice, since a flush needs eight bytes for each, and two keys for each term. */
   long ramBytesUsed() {
-    return table.ramBytesUsed() + (2L * docs.length + tokens.length + tokenCount) * Integer.BYTES;
+    long ofTerms =
+        table == null
+            ? terms.ramBytesUsed() + 2L * Long.BYTES * terms.size()
+            : table.ramBytesUsed();
+    return ofTerms + (2L * docs.length + tokens.length + tokenCount) * Integer.BYTES;
   }
 }

@@ -2,10 +2,11 @@ package io.gannet.analysis.inversion;
 
 import java.util.Arrays;
 import org.apache.lucene.internal.hppc.IntArrayList;
+import org.apache.lucene.util.FixedBitSet;
 
 /**
- * A radix sort of distinct terms. It sorts keys that hold seven bytes of each, and so goes back to
- * the terms, which lie scattered in memory, only where keys are equal.
+ * A radix sort of terms. It sorts keys that hold seven bytes of each, and so goes back to the
+ * terms, which lie scattered in memory, only where keys are equal.
  */
 final class TermSorter {
   private static final int KEY_BYTES = 7;
@@ -23,9 +24,13 @@ final class TermSorter {
   /** The start, end and depth in bytes of each range that is still to be sorted. */
   private final IntArrayList owed = new IntArrayList();
 
+  /** The places in the order whose term equals the one before. */
+  final FixedBitSet repeats;
+
   TermSorter(byte[] bytes, int[] starts, int size) {
     this.bytes = bytes;
     this.starts = starts;
+    repeats = new FixedBitSet(size);
     ids = new int[size];
     keys = new long[size];
     movedIds = new int[size];
@@ -48,7 +53,9 @@ final class TermSorter {
     for (int i = from + 1; i < to; i++) {
       differences |= keys[i] ^ keys[from];
     }
-    if (differences == 0) {
+    if (differences == 0 && (byte) keys[from] <= KEY_BYTES) {
+      repeats.set(from + 1, to);
+    } else if (differences == 0) {
       load(from, to, depth + KEY_BYTES);
     } else if (to - from <= MOST_INSERTED) {
       insert(from, to, depth);
@@ -58,7 +65,7 @@ final class TermSorter {
     }
   }
 
-  /** A key ends with how many bytes are left, up to eight, so equal keys mean that both go on. */
+  /** A key ends with how many bytes are left, up to eight, which tells whether the term goes on. */
   private void load(int from, int to, int depth) {
     for (int i = from; i < to; i++) {
       int start = starts[ids[i]] + depth;

@@ -1,6 +1,5 @@
 package io.gannet.analysis.inversion;
 
-import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.lucene.util.BitUtil;
 import org.apache.lucene.util.BytesRef;
@@ -25,9 +24,11 @@ public final class TermTable {
 
   private int[] ids = new int[4];
 
-  private int[] starts = new int[3];
-  private byte[] bytes = new byte[32];
-  private int size;
+  final TermList terms = new TermList();
+
+  /** Keeps the compiler from dropping the reads of {@link #prefetch}. */
+  @SuppressWarnings("UnusedVariable")
+  private long prefetched;
 
   /** The term's number, which is the size before the call if the term is new. */
   public int add(byte[] term, int offset, int length) {
@@ -43,41 +44,41 @@ public final class TermTable {
     return keys[slot] != 0 ? ids[slot] : ABSENT;
   }
 
+  /**
+   * Brings the place of a term that will soon be asked for into the processor's cache. Calls in a
+   * row wait for memory side by side, which lookups do not, since each branches on what it reads.
+   */
+  public void prefetch(BytesRef term) {
+    prefetched += keys[home(key(term.bytes, term.offset, term.length)) & (keys.length - 1)];
+  }
+
   public SortedTerms sort() {
-    return new SortedTerms(bytes, starts, size);
+    return terms.sort();
   }
 
   public long ramBytesUsed() {
-    return (3L * keys.length + starts.length) * Integer.BYTES + bytes.length;
+    return 3L * keys.length * Integer.BYTES + terms.ramBytesUsed();
   }
 
   private int slotOf(long key, byte[] term, int offset, int length) {
     int mask = keys.length - 1;
     for (int slot = home(key) & mask; ; slot = (slot + 1) & mask) {
       long found = keys[slot];
-      if (found == 0 || (found == key && (key > 0 || holds(ids[slot], term, offset, length)))) {
+      if (found == 0
+          || (found == key && (key > 0 || terms.holds(ids[slot], term, offset, length)))) {
         return slot;
       }
     }
   }
 
-  private boolean holds(int id, byte[] term, int offset, int length) {
-    return Arrays.equals(bytes, starts[id], starts[id + 1], term, offset, offset + length);
-  }
-
   private int insert(int slot, long key, byte[] term, int offset, int length) {
-    int start = starts[size];
-    if (length + Long.BYTES > bytes.length - start) {
-      bytes = Arrays.copyOf(bytes, Math.addExact(start + length, Math.max(start, Long.BYTES)));
-    }
-    System.arraycopy(term, offset, bytes, start, length);
+    int id = terms.add(term, offset, length);
     keys[slot] = key;
-    ids[slot] = size;
-    starts[++size] = start + length;
-    if (size * 2 == keys.length) {
+    ids[slot] = id;
+    if (terms.size() * 2 == keys.length) {
       grow();
     }
-    return size - 1;
+    return id;
   }
 
   private void grow() {
@@ -85,7 +86,7 @@ public final class TermTable {
     int[] oldIds = ids;
     keys = new long[oldKeys.length * 2];
     ids = new int[keys.length];
-    starts = Arrays.copyOf(starts, oldKeys.length + 1);
+
     int mask = keys.length - 1;
     for (int old = 0; old < oldKeys.length; old++) {
       if (oldKeys[old] != 0) {
@@ -120,7 +121,7 @@ public final class TermTable {
   }
 
   /** Up to seven bytes, the first lowest, and zeros for the rest. */
-  static long word(byte[] bytes, int offset, int length) {
+  public static long word(byte[] bytes, int offset, int length) {
     if (offset <= bytes.length - Long.BYTES) {
       return (long) BitUtil.VH_LE_LONG.get(bytes, offset) & ~(-1L << (length * Byte.SIZE));
     }

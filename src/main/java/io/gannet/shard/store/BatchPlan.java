@@ -58,6 +58,8 @@ final class BatchPlan {
   private final List<WriteResult> results;
   private final List<Step> steps;
   private final Map<String, Step> lastSteps = new HashMap<>();
+  private final boolean mayRepeatIds;
+  private boolean hasGivenIds;
   private long expectedBytes = 128;
 
   BatchPlan(
@@ -68,7 +70,9 @@ final class BatchPlan {
       BatchParser parser,
       BatchMemory memory,
       Runnable check,
-      int size) {
+      int size,
+      boolean mayRepeatIds) {
+    this.mayRepeatIds = mayRepeatIds;
     this.shard = shard;
     this.term = term;
     this.provisionalSeqNo = provisionalSeqNo;
@@ -86,6 +90,7 @@ final class BatchPlan {
    * @param before null if the id is generated
    */
   void add(Write write, @Nullable PriorStates before, int position) throws IOException {
+    hasGivenIds |= before != null;
     Step earlier = before == null ? null : lastSteps.get(write.id());
     Prior prior =
         earlier != null
@@ -107,7 +112,7 @@ final class BatchPlan {
     } catch (GannetException refusal) {
       results.add(new WriteResult.Failed(refusal));
     }
-    if (before != null && steps.size() > stepsBefore) {
+    if (mayRepeatIds && before != null && steps.size() > stepsBefore) {
       lastSteps.put(write.id(), steps.getLast());
       if (earlier != null) {
         earlier.superseded = true;
@@ -195,6 +200,10 @@ final class BatchPlan {
   /** How many sequence numbers the batch needs. */
   int seqNos() {
     return steps.size();
+  }
+
+  boolean hasGivenIds() {
+    return hasGivenIds;
   }
 
   List<WriteResult> results() {

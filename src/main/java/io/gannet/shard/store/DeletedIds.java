@@ -83,7 +83,7 @@ final class DeletedIds extends UniqueQuery {
         postings = seeker.postings(postings, PostingsEnum.NONE);
         docs.add(postings);
       } else {
-        filter.noteMiss(terms);
+        filter.noteMisses(terms, 1);
       }
     }
     return docs;

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * as much as building it would, so a shard that is never asked for ids pays nothing.
  */
 final class IdFilters {
-  private static final int IDS_PER_WORD = 5;
+  private static final int IDS_PER_WORD = 4;
 
   /** Reading an id in order costs about this much less than searching for one. */
   private static final int IDS_READ_PER_MISS = 32;
@@ -67,8 +67,9 @@ final class IdFilters {
       return built == null || (~built[wordOf(hash, built)] & bitsOf(hash)) == 0;
     }
 
-    void noteMiss(Terms ids) throws IOException {
-      if (missesUntilBuilt.get() > 0 && missesUntilBuilt.decrementAndGet() == 0) {
+    void noteMisses(Terms ids, int count) throws IOException {
+      int left = missesUntilBuilt.get() > 0 ? missesUntilBuilt.getAndAdd(-count) : 0;
+      if (left > 0 && left <= count) {
         build(ids);
       }
     }
@@ -101,7 +102,11 @@ final class IdFilters {
     }
 
     private static long bitsOf(long hash) {
-      return 1L << (hash >>> 8) | 1L << (hash >>> 14) | 1L << (hash >>> 20) | 1L << (hash >>> 26);
+      return 1L << (hash >>> 2)
+          | 1L << (hash >>> 8)
+          | 1L << (hash >>> 14)
+          | 1L << (hash >>> 20)
+          | 1L << (hash >>> 26);
     }
   }
 }

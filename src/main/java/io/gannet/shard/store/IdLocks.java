@@ -23,6 +23,16 @@ final class IdLocks {
       this.hashes = hashes;
     }
 
+    /** False if the batch names no id twice. */
+    boolean mayRepeat() {
+      for (int i = 1; i < hashes.length; i++) {
+        if (hashes[i] == hashes[i - 1]) {
+          return true;
+        }
+      }
+      return false;
+    }
+
     private boolean overlaps(Lock other) {
       int i = 0;
       int j = 0;

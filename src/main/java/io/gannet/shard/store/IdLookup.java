@@ -3,6 +3,7 @@ package io.gannet.shard.store;
 import io.gannet.mapping.MetaFields;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.apache.lucene.index.IndexReader;
@@ -20,6 +21,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class IdLookup {
   static final int ABSENT = -1;
+
+  /** A batch of so many ids is seldom the last, so each of its misses stands for several. */
+  private static final int LOADING_IDS = 100;
+
+  private static final int LOADING_WEIGHT = 8;
 
   private final Segment[] segments;
   private final DocumentLoader loader;
@@ -46,12 +52,50 @@ final class IdLookup {
     BytesRef term = MetaFields.idTerm(id);
     long hash = IdFilters.hash(term);
     for (Segment segment : segments) {
-      int doc = segment.filter.mayContain(hash) ? segment.find(term) : ABSENT;
+      int doc = segment.filter.mayContain(hash) ? segment.find(term, 1) : ABSENT;
       if (doc != ABSENT) {
         return doc;
       }
     }
     return ABSENT;
+  }
+
+  /**
+   * As {@link #find} for each id that is not null, and quicker, since one filter at a time is in
+   * the processor's cache.
+   */
+  int[] findAll(List<@Nullable String> ids) throws IOException {
+    int[] docs = new int[ids.size()];
+    Arrays.fill(docs, ABSENT);
+    var terms = new BytesRef[docs.length];
+    long[] hashes = new long[docs.length];
+    int[] sought = new int[docs.length];
+    int count = 0;
+    for (int i = 0; i < docs.length && segments.length > 0; i++) {
+      String id = ids.get(i);
+      if (id != null) {
+        terms[i] = MetaFields.idTerm(id);
+        hashes[i] = IdFilters.hash(terms[i]);
+        sought[count++] = i;
+      }
+    }
+    int weight = count < LOADING_IDS ? 1 : LOADING_WEIGHT;
+    int[] passed = new int[count];
+    for (Segment segment : segments) {
+      int passedCount = 0;
+      for (int i = 0; i < count; i++) {
+        passed[passedCount] = sought[i];
+        passedCount += segment.filter.mayContain(hashes[sought[i]]) ? 1 : 0;
+      }
+      for (int i = 0; i < passedCount; i++) {
+        int at = passed[i];
+        // The filter may have been built by one of these misses.
+        if (docs[at] == ABSENT && segment.filter.mayContain(hashes[at])) {
+          docs[at] = segment.find(terms[at], weight);
+        }
+      }
+    }
+    return docs;
   }
 
   DocumentLoader loader() {
@@ -73,12 +117,12 @@ final class IdLookup {
       live = leaf.reader().getLiveDocs();
     }
 
-    int find(BytesRef id) throws IOException {
+    int find(BytesRef id, int weightOfMiss) throws IOException {
       if (terms == null) {
         terms = ids.iterator();
       }
       if (!terms.seekExact(id)) {
-        filter.noteMiss(ids);
+        filter.noteMisses(ids, weightOfMiss);
         return ABSENT;
       }
       postings = terms.postings(postings, PostingsEnum.NONE);

@@ -2,6 +2,7 @@ package io.gannet.shard.store;
 
 import io.gannet.cluster.state.IndexMetadata;
 import io.gannet.common.MemoryBudget;
+import io.gannet.shard.store.ShardStore.LogRecord;
 import io.gannet.shard.store.ShardStore.Position;
 import java.io.IOException;
 import java.util.List;
@@ -46,18 +47,20 @@ final class Journal {
   }
 
   /** Appends a record, and runs {@code logged} before any cut can cover it. */
-  synchronized void append(
+  synchronized LogRecord append(
       BatchRecord.Builder record, List<LoggedWrite> deleted, IndexMetadata index, Runnable logged)
       throws IOException {
     checkWhole();
     boolean sameMapping = index.mappingVersion() == loggedMappingVersion;
     BytesRef mapping = sameMapping ? null : new BytesRef(index.mappingSource());
-    log.append(record.build(log.end().number() + 1, mapping));
+    LogRecord built = record.build(log.end().number() + 1, mapping);
+    log.append(built);
     loggedMappingVersion = index.mappingVersion();
     for (LoggedWrite delete : deleted) {
       noteDelete(delete);
     }
     logged.run();
+    return built;
   }
 
   synchronized void noteDelete(LoggedWrite delete) throws IOException {

@@ -2,6 +2,7 @@ package io.gannet.shard.store;
 
 import io.gannet.common.Account;
 import io.gannet.common.MemoryBudget;
+import io.gannet.shard.store.ShardStore.LogRecord;
 import io.gannet.shard.store.ShardStore.Lookup;
 import java.io.Closeable;
 import java.io.IOException;
@@ -88,6 +89,14 @@ final class LatestDocuments implements Closeable {
     charge(0);
   }
 
+  /** Spares the next question the reading of a record that was just logged. */
+  synchronized void offer(LogRecord record) throws IOException {
+    if (tail != null) {
+      tail.offer(record);
+      charge(tail.ramBytesUsed());
+    }
+  }
+
   private void charge(long bytes) {
     if (bytes != charged) {
       budget.force(bytes - charged);
@@ -102,6 +111,9 @@ final class LatestDocuments implements Closeable {
     }
     tail.catchUp();
     charge(tail.ramBytesUsed());
+    if (ids.size() > 1) {
+      tail.prefetch(ids);
+    }
     Tail.@Nullable Entry[] inTail = new Tail.Entry[ids.size()];
     for (int i = 0; i < inTail.length; i++) {
       String id = ids.get(i);

@@ -5,6 +5,7 @@ import io.gannet.common.GannetException;
 import io.gannet.common.ShardId;
 import io.gannet.shard.store.ShardStore.BatchId;
 import io.gannet.shard.store.ShardStore.Checkpoint;
+import io.gannet.shard.store.ShardStore.LogRecord;
 import io.gannet.shard.store.ShardStore.Outcome;
 import io.gannet.shard.store.ShardStore.Receipt;
 import java.io.Closeable;
@@ -79,9 +80,10 @@ final class Leader implements Closeable {
       ids.add(write instanceof Write.Index whole && whole.generatedId() ? null : write.id());
     }
     Outcome outcome;
-    try (IdLocks.Lock _ = locks.lock(ids);
+    try (IdLocks.Lock lock = locks.lock(ids);
         var memory = new BatchMemory(context.budget())) {
-      outcome = commit(batch, decide(writes, ids, index, memory, check), index, logged);
+      outcome =
+          commit(batch, decide(writes, ids, lock.mayRepeat(), index, memory, check), index, logged);
     }
     indexer.relieveMemory();
     return outcome;
@@ -90,6 +92,7 @@ final class Leader implements Closeable {
   private BatchPlan decide(
       List<Write> writes,
       List<@Nullable String> ids,
+      boolean mayRepeat,
       IndexMetadata index,
       BatchMemory memory,
       Runnable check)
@@ -100,7 +103,15 @@ final class Leader implements Closeable {
       var parser = new BatchParser(index.mapping());
       var plan =
           new BatchPlan(
-              shard, term, journal.nextSeqNo(), now, parser, memory, check, writes.size());
+              shard,
+              term,
+              journal.nextSeqNo(),
+              now,
+              parser,
+              memory,
+              check,
+              writes.size(),
+              mayRepeat);
       for (int i = 0; i < writes.size(); i++) {
         plan.add(writes.get(i), ids.get(i) == null ? null : before, i);
       }
@@ -130,8 +141,13 @@ final class Leader implements Closeable {
         consistent = true;
         throw GannetException.illegalArgument(String.valueOf(e.getMessage()));
       }
-      journal.append(numbered.record(), numbered.deletes(), index, () -> logged.accept(receipt));
+      LogRecord record =
+          journal.append(
+              numbered.record(), numbered.deletes(), index, () -> logged.accept(receipt));
       consistent = true;
+      if (plan.hasGivenIds()) {
+        latest.offer(record);
+      }
     } finally {
       if (!consistent) {
         journal.markBroken();

@@ -3,6 +3,7 @@ package io.gannet.shard.store;
 import io.gannet.common.Account;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,8 @@ final class PriorStates implements Closeable {
 
   /** Taken at the first question, so that a batch of generated ids never reads the tail. */
   private LatestDocuments.@Nullable View view;
+
+  private int @Nullable [] docs;
 
   PriorStates(
       LatestDocuments latest,
@@ -47,13 +50,27 @@ final class PriorStates implements Closeable {
           : Prior.UNKNOWN;
     }
     OpenCheckpoint.Loan segments = view.segments();
-    int doc = segments == null ? IdLookup.ABSENT : segments.lookup().find(id);
+    int doc = segments == null ? IdLookup.ABSENT : inSegments(view, segments)[position];
     if (segments != null && doc != IdLookup.ABSENT) {
       DocumentLoader loader = segments.lookup().loader();
       return new Prior.Live(loader.stamp(doc), () -> loader.load(doc, account));
     }
     long version = tombstones.versionOf(id, expiredMillis);
     return version == TombstoneTable.NONE ? Prior.UNKNOWN : new Prior.Absent(version);
+  }
+
+  private int[] inSegments(LatestDocuments.View view, OpenCheckpoint.Loan segments)
+      throws IOException {
+    if (docs == null) {
+      List<@Nullable String> rest = new ArrayList<>(ids);
+      for (int i = 0; i < rest.size(); i++) {
+        if (view.inTail()[i] != null) {
+          rest.set(i, null);
+        }
+      }
+      docs = segments.lookup().findAll(rest);
+    }
+    return docs;
   }
 
   @Override

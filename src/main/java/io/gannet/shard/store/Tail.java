@@ -2,8 +2,12 @@ package io.gannet.shard.store;
 
 import io.gannet.analysis.inversion.TermTable;
 import io.gannet.common.Account;
+import io.gannet.shard.store.ShardStore.LogRecord;
 import java.io.IOException;
-import org.apache.lucene.util.ArrayUtil;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.lucene.internal.hppc.LongArrayList;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
@@ -30,22 +34,50 @@ final class Tail {
 
   /** Takes in the records appended since the last call. */
   void catchUp() throws IOException {
-    for (long last = log.end().number(); readUpTo < last; readUpTo++) {
-      long number = readUpTo + 1;
-      BatchRecord.visitWrites(
-          log.read(number), (write, offset, length) -> put(write, number, offset, length));
+    for (long last = log.end().number(); readUpTo < last; ) {
+      take(log.read(readUpTo + 1));
     }
   }
 
-  private void put(LoggedWrite write, long record, int offset, int length) throws IOException {
+  /** Takes in a record of the log that is still at hand, if it is the next. */
+  void offer(LogRecord record) throws IOException {
+    if (record.number() == readUpTo + 1) {
+      take(record);
+    }
+  }
+
+  private void take(LogRecord record) throws IOException {
+    List<BytesRef> keys = new ArrayList<>();
+    var ranges = new LongArrayList();
+    BatchRecord.visitWrites(
+        record,
+        (write, offset, length) -> {
+          keys.add(Envelope.keyOf(write.envelope()));
+          ranges.add((long) offset << 32 | length);
+        });
     if (ids == null) {
       ids = new TermTable();
     }
-    BytesRef id = Envelope.keyOf(write.envelope());
-    int slot = 2 * ids.add(id.bytes, id.offset, id.length);
-    places = ArrayUtil.grow(places, slot + 2);
-    places[slot] = record;
-    places[slot + 1] = (long) offset << 32 | length;
+    keys.forEach(ids::prefetch);
+    for (int i = 0; i < keys.size(); i++) {
+      BytesRef id = keys.get(i);
+      int slot = 2 * ids.add(id.bytes, id.offset, id.length);
+      if (slot == places.length) {
+        places = Arrays.copyOf(places, slot + Math.max(2, slot / 4 * 2));
+      }
+      places[slot] = record.number();
+      places[slot + 1] = ranges.get(i);
+    }
+    readUpTo = record.number();
+  }
+
+  /** Makes the next {@link #find} of each of many ids quicker. */
+  void prefetch(List<@Nullable String> soon) {
+    for (String id : soon) {
+      if (ids != null && id != null) {
+        ids.prefetch(Envelope.key(id));
+      }
+    }
   }
 
   @Nullable Entry find(String id, Account account) throws IOException {

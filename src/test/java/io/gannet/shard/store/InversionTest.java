@@ -52,6 +52,7 @@ class InversionTest {
   private static final String MAPPING =
       """
       {"properties":{"flag":{"type":"boolean"},"one":{"type":"keyword"},
+        "rare":{"type":"text","fields":{"whole":{"type":"keyword"}}},
         "inner":{"type":"nested","properties":{"k":{"type":"keyword"},"t":{"type":"text"}}},
         "k":{"type":"keyword","fields":{
           "unindexed":{"type":"keyword","index":false},
@@ -104,6 +105,10 @@ class InversionTest {
         for (int left = number == 10 ? 500 : 1 + random.nextInt(40); left > 0; left--) {
           ids.add(add(batch, left + "-" + random.nextInt(8), document(random)));
         }
+        // Fields whose terms are mostly new stop hashing them, and must still find the repeats.
+        for (int left = number == 9 ? 800 : 0; left > 0; left--) {
+          ids.add(add(batch, "rare" + left, mostlyNew(random)));
+        }
         if (number == 4 || number == 7) {
           batch.addBytes(UNCHECKED, new BytesRef(new byte[IndexWriter.MAX_TERM_LENGTH + 1]));
           assertThatThrownBy(() -> writer.addBatch(batch))
@@ -151,6 +156,18 @@ class InversionTest {
     }
     for (int objects = random.nextInt(3); objects > 0; objects--) {
       source.withArrayProperty("inner").addObject().put("k", word(random)).put("t", text(random));
+    }
+    return source;
+  }
+
+  private static ObjectNode mostlyNew(Random random) {
+    ObjectNode source = Json.object();
+    for (int values = random.nextInt(24); values > 0; values--) {
+      String word =
+          random.nextInt(9) == 0
+              ? word(random)
+              : "seventh".substring(random.nextInt(7)) + random.nextInt(3000);
+      source.withArrayProperty("rare").add(word);
     }
     return source;
   }

@@ -100,6 +100,8 @@ class StoreTest {
       assertThat(copy.searchable())
           .hasSize(400)
           .allMatch(document -> document.source().utf8ToString().contains("round2"));
+      // Ends any merge, which would delete files as they are listed.
+      copy.store.follow();
       for (Path file : Rig.filesUnder(copy.data)) {
         assertThat(Files.readString(file, ISO_8859_1).contains("secret")).as("%s", file).isFalse();
       }

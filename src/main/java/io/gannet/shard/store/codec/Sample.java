@@ -11,11 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses how to compress documents from some of them, spending effort in step with their size. */
 final class Sample {
-  /** From this many bytes of documents on, training a dictionary (about 30 ms) pays off. */
+  /** From this many bytes of documents on, training (about 15 ms) pays off. */
   static final int TRAINING_THRESHOLD = 2 << 20;
 
-  /** How much the trainer is shown. More costs time and gains under 1%. */
+  /** How much an excerpt is drawn from. */
   static final int WANTED_BYTES = 256 << 10;
+
+  /** How much the trainer is shown. Three times as much takes twice as long and gains 2%. */
+  private static final int TRAINING_BYTES = 80 << 10;
 
   private static final int COMPRESSION_THRESHOLD = 32 << 10;
   private static final int DICTIONARY_BYTES = 64 << 10;
@@ -55,22 +58,21 @@ final class Sample {
     }
     int docsPerBlock = Math.clamp(BLOCK_BYTES / average, 1, MOST_DOCS_PER_BLOCK);
     // The threshold is halved because the total is an estimate.
-    boolean worthTraining =
-        total >= TRAINING_THRESHOLD / 2 && docs >= 64 && statistics.isDue(total);
-    return new Plan(
-        docsPerBlock, worthTraining ? train() : excerpt(Math.min(DICTIONARY_BYTES, total / 32)));
+    if (total >= TRAINING_THRESHOLD / 2 && docs >= 64 && statistics.isDue(total)) {
+      train();
+    }
+    return new Plan(docsPerBlock, excerpt(Math.min(DICTIONARY_BYTES, total / 32)));
   }
 
-  private byte[] train() {
-    var trainer = new ZstdDictTrainer(pieceBytes, DICTIONARY_BYTES);
-    pieces.forEach(trainer::addSample);
+  private void train() {
+    var trainer = new ZstdDictTrainer(pieceBytes, TRAINING_BYTES / 4);
+    for (int i = 0; i < pieces.size(); i += Math.max(1, pieceBytes / TRAINING_BYTES)) {
+      trainer.addSample(pieces.get(i));
+    }
     try {
-      byte[] dictionary = trainer.trainSamples();
-      statistics.learn(dictionary);
-      return dictionary;
+      statistics.learn(trainer.trainSamples());
     } catch (ZstdException tooFewOrTooAlike) {
       statistics.learn(statistics.header());
-      return excerpt(DICTIONARY_BYTES);
     }
   }
 

@@ -10,7 +10,10 @@ import org.apache.lucene.util.BytesRefBuilder;
 import org.apache.lucene.util.IntsRefBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** Holds back a new segment's first documents until they show how the segment is best stored. */
+/**
+ * Compresses a new segment's documents two megabytes at a time. The first show how the segment is
+ * best stored, and zstd is far quicker once its tables are in the processor's cache.
+ */
 final class SourceWriter extends StoredFieldsWriter {
   private static final int MOST_HELD_BYTES = 3 * Sample.TRAINING_THRESHOLD;
   private static final BytesRef NOTHING = new BytesRef();
@@ -18,7 +21,8 @@ final class SourceWriter extends StoredFieldsWriter {
   private final BlockWriter blocks;
   private final Statistics statistics;
   private final IntsRefBuilder heldEnds = new IntsRefBuilder();
-  private @Nullable BytesRefBuilder held = new BytesRefBuilder();
+  private final BytesRefBuilder held = new BytesRefBuilder();
+  private boolean planned;
   private boolean documentHasValue;
 
   private final @Nullable SegmentTerms terms;
@@ -56,33 +60,35 @@ final class SourceWriter extends StoredFieldsWriter {
   }
 
   private void add(BytesRef value) throws IOException {
-    if (held == null) {
-      blocks.add(value);
-      return;
+
+    if (held.length() + value.length > held.bytes().length) {
+      // The builder would grow by an eighth, and so copy everything nine times.
+      held.grow(2 * held.length() + value.length);
     }
     held.append(value);
     heldEnds.append(held.length());
     if (held.length() >= Sample.TRAINING_THRESHOLD
-        && (held.length() >= MOST_HELD_BYTES || !statistics.isLearning())) {
+        && (planned || held.length() >= MOST_HELD_BYTES || !statistics.isLearning())) {
       release();
     }
   }
 
   private void release() throws IOException {
-    if (held == null) {
-      return;
-    }
-    var sample = new Sample(statistics);
     var document = new BytesRef(held.bytes(), 0, 0);
-    int step = Math.max(1, held.length() / Sample.WANTED_BYTES);
-    for (int i = 0; i < heldEnds.length(); i += step) {
-      sample.add(moveTo(document, i));
+    if (!planned) {
+      var sample = new Sample(statistics);
+      int step = Math.max(1, held.length() / Sample.WANTED_BYTES);
+      for (int i = 0; i < heldEnds.length(); i += step) {
+        sample.add(moveTo(document, i));
+      }
+      blocks.follow(sample.plan(heldEnds.length()));
+      planned = true;
     }
-    blocks.follow(sample.plan(heldEnds.length()));
     for (int i = 0; i < heldEnds.length(); i++) {
       blocks.add(moveTo(document, i));
     }
-    held = null;
+    held.clear();
+    heldEnds.clear();
   }
 
   private BytesRef moveTo(BytesRef document, int index) {
@@ -133,9 +139,7 @@ final class SourceWriter extends StoredFieldsWriter {
 
   @Override
   public long ramBytesUsed() {
-    return blocks.ramBytesUsed()
-        + (held == null ? 0 : held.bytes().length)
-        + (terms == null ? 0 : terms.ramBytesUsed());
+    return blocks.ramBytesUsed() + held.bytes().length + (terms == null ? 0 : terms.ramBytesUsed());
   }
 
   @Override
