@@ -2,6 +2,7 @@ package io.gannet.aggregation;
 
 import static java.util.Map.entry;
 
+import io.gannet.aggregation.bucket.AdjacencyMatrix;
 import io.gannet.aggregation.bucket.AutoDateHistogram;
 import io.gannet.aggregation.bucket.Composite;
 import io.gannet.aggregation.bucket.Filter;
@@ -42,7 +43,7 @@ import java.util.function.Function;
 final class AggregationTypes {
   static final Map<String, Function<Definition, Aggregation<?>>> BUCKETS =
       Map.ofEntries(
-          entry("adjacency_matrix", Filters::parseMatrix),
+          entry("adjacency_matrix", AdjacencyMatrix::parse),
           entry("auto_date_histogram", AutoDateHistogram::parse),
           entry("children", Join::parse),
           entry("composite", Composite::parse),

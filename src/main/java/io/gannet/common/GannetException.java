@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import org.apache.lucene.search.FuzzyTermsEnum;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.util.automaton.TooComplexToDeterminizeException;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +80,7 @@ public class GannetException extends RuntimeException {
       case GannetException known -> known;
       case IndexSearcher.TooManyClauses _ -> new GannetException(400, "too_many_clauses", message);
       case TooComplexToDeterminizeException _ -> illegalArgument(message);
+      case FuzzyTermsEnum.FuzzyTermsException _ -> illegalArgument("a fuzzy term is too complex");
       default -> new GannetException(500, "exception", failure.toString(), failure);
     };
   }

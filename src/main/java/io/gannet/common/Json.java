@@ -30,8 +30,8 @@ public final class Json {
   /** Of a request or a document. */
   public static final int MAX_DEPTH = 1_000;
 
-  /** Leaves room for the answer or the file that holds one. */
-  private static final int MAX_WRAPPED_DEPTH = MAX_DEPTH + 100;
+  /** Leaves room for the file or the answer that holds one, even in the deepest aggregation. */
+  private static final int MAX_WRAPPED_DEPTH = MAX_DEPTH + 500;
 
   static {
     // The only way to reach the writer behind JsonNode.toString.

@@ -16,7 +16,10 @@ record Fuzzy(
     int maxExpansions,
     boolean transpositions,
     @Nullable RewriteMethod rewrite) {
-  private static final int MAX_LENGTH = 255;
+  private static final int USUAL_LENGTH = 255;
+
+  /** What Lucene's automata for one and two edits take, at their peak, for each character. */
+  private static final long BYTES_PER_CHARACTER = 64 << 10;
 
   /**
    * Queries spell these options in several ways.
@@ -43,9 +46,8 @@ record Fuzzy(
   }
 
   org.apache.lucene.search.Query of(FieldType type, String term, int edits, QueryContext context) {
-    // Lucene gives up on the automaton of a very long term, and only once the search runs.
-    if (edits > 0 && term.length() > MAX_LENGTH) {
-      throw QueryContext.failure("a fuzzy term may have at most " + MAX_LENGTH + " characters");
+    if (edits > 0 && term.length() > USUAL_LENGTH) {
+      context.task().cover(BYTES_PER_CHARACTER * term.length(), "a long fuzzy term");
     }
     var query =
         type.fuzzyQuery(

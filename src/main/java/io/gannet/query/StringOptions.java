@@ -25,7 +25,8 @@ record StringOptions(
     boolean analyzeWildcard,
     String quoteSuffix,
     @Nullable Boolean lenient) {
-  private static final int MAX_DEPTH = 100;
+  /** The time that Lucene takes to rewrite a query can grow with the cube of its depth. */
+  private static final int MAX_DEPTH = 300;
 
   static StringOptions parse(Options options, List<String> fields) {
     return new StringOptions(

@@ -39,7 +39,11 @@ final class SearchLimits {
       limit(window, settings, IndexSettings.MAX_RESULT_WINDOW, scrolls ? BATCH : WINDOW);
     }
     for (Rescore rescore : spec.rescore()) {
-      limit(rescore.window(), settings, IndexSettings.MAX_RESCORE_WINDOW, RESCORE);
+      // Unless it is set, it follows the result window.
+      if (settings.values().has(IndexSettings.MAX_RESCORE_WINDOW)
+          || rescore.window() > settings.maxResultWindow()) {
+        limit(rescore.window(), settings, IndexSettings.MAX_RESCORE_WINDOW, RESCORE);
+      }
     }
     if (source.fetch().docValueFields() > 0) {
       limit(source.fetch().docValueFields(), settings, IndexSettings.MAX_DOCVALUE_FIELDS, FIELDS);

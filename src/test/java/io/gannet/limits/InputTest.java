@@ -88,10 +88,20 @@ class InputTest {
     refused(search(nested(5000)), "nesting depth", "1000");
     refused(search(nested(31)), "nested", "30");
     search(nested(29)).ok();
-    String groups = "(a ".repeat(200) + ")".repeat(200);
-    refused(search("{'query_string':{'default_field':'s','query':'" + groups + "'}}"), "100");
+    limit(
+        300,
+        n ->
+            search(
+                "{'query_string':{'default_field':'s','query':'"
+                    + IntStream.range(0, n)
+                        .mapToObj(i -> i % 2 == 0 ? "(a AND " : "(c OR ")
+                        .collect(joining())
+                    + "b"
+                    + ")".repeat(n)
+                    + "'}}"),
+        "300");
     String brackets = "(".repeat(200_000) + "a" + ")".repeat(200_000);
-    refused(search("{'query_string':{'query':'" + brackets + "'}}"), "100");
+    refused(search("{'query_string':{'query':'" + brackets + "'}}"), "300");
     String script = "(".repeat(5000) + "a" + ")".repeat(5000);
     refused(search("{'script':{'script':'" + script + "'}}"), "nested");
   }
@@ -165,6 +175,64 @@ class InputTest {
         n -> post("/deep" + n + "/_doc", "{'a':".repeat(n) + "1" + "}".repeat(n)),
         "mapping depth");
     limit(512, n -> post("/loose/_doc/" + "i".repeat(n), "{}"), "512");
+    limit(
+        100,
+        n ->
+            node.put(
+                "/nests" + n,
+                "{\"mappings\":{\"properties\":{"
+                    + list(n, i -> "\"f" + i + "\":{\"type\":\"nested\"}")
+                    + "}}}"),
+        "nested fields");
+  }
+
+  @Test
+  void theRescoreWindowFollowsTheResultWindow() {
+    node.put("/window", "{\"settings\":{\"max_result_window\":20000}}").ok();
+    String query = "'query':{'rescore_query':{'match_all':{}}}";
+    limit(
+        20_000,
+        n -> post("/window/_search", "{'rescore':{'window_size':" + n + "," + query + "}}"),
+        "max_rescore_window");
+  }
+
+  @Test
+  void aFuzzyTermMayBeAsLongAsMemoryAllows() {
+    String path = "abcdefg/".repeat(40);
+    node.put("/paths", "{\"mappings\":{\"properties\":{\"p\":{\"type\":\"keyword\"}}}}").ok();
+    post("/paths/_doc/1?refresh", "{'p':'" + path + "'}").ok();
+    String query = "{'query':{'fuzzy':{'p':'%s'}}}";
+    assertThat(post("/paths/_search", query.formatted("x" + path)).ids()).containsExactly("1");
+    assertThat(post("/paths/_search", query.formatted(path.repeat(1000))).text())
+        .contains("a long fuzzy term", "PERMANENT");
+  }
+
+  @Test
+  void anAdjacencyMatrixTakesAThousandFilters() {
+    for (int n = 0; n < 3; n++) {
+      post("/matrix/_doc?refresh", "{'n':" + n + "}").ok();
+    }
+    String filters =
+        list(1024, i -> "'%d':{'range':{'n':{'gte':%d,'lte':%d}}}".formatted(i, i, i + 1));
+    JsonNode buckets =
+        post(
+                "/matrix/_search",
+                "{'aggs':{'a':{'adjacency_matrix':{'filters':{"
+                    + filters
+                    + "}},'aggs':{'s':{'sum':{'field':'n'}}}}}}")
+            .ok()
+            .at("/aggregations/a/buckets");
+    assertThat(
+            buckets
+                .valueStream()
+                .map(
+                    bucket ->
+                        bucket.path("key").asText()
+                            + "="
+                            + bucket.path("doc_count")
+                            + ","
+                            + bucket.at("/s/value")))
+        .containsExactly("0=2,1.0", "0&1=1,1.0", "1=2,3.0", "1&2=1,2.0", "2=1,2.0");
   }
 
   @ParameterizedTest

@@ -29,6 +29,7 @@ class PainlessTest {
           int i = 1; i += 1.9; i++ + ++i                               # 6
           (int) 3.9 + (1 << 4 | 1) + (-8 >>> 28)                       # 35
           'n' + params.n + 1 + null                                    # "n31null"
+          String s = null; String t; t += 1; [s + 5, 1 + 2 + s, s + s, t] # ["null5","3null","nullnull","null1"]
           params.n == 3L && params.o.x > 1 && !(params.n < 3)          # true
           params.absent?.x ?: params['o']['x']                         # 1.5
           params.tags[-1] + params.tags.length + params.tags.empty     # "b3false"

@@ -175,6 +175,23 @@ class CursorTest {
   }
 
   @Test
+  void aPointInTimeDoesNotExpireWhileItIsSearched() throws InterruptedException {
+    String pit = node.post("/logs/_pit?keep_alive=1m").ok().path("id").asText();
+    String body = "{'pit':{'id':'%s','keep_alive':'1s'},'sort':'n'}";
+    CompletableFuture<Reply> page;
+    try (Stall stall = new Stall(node)) {
+      page =
+          CompletableFuture.supplyAsync(
+              () -> search(node, "/_search", body, pit), Thread::startVirtualThread);
+      stall.awaitWork();
+      // A search that ends meanwhile must not shorten the hold of the one that waits.
+      search(cluster.node(1), "/_search", "{'pit':{'id':'%s'},'timeout':'1ms','size':0}", pit);
+      Thread.sleep(1600);
+    }
+    assertThat(page.join().ids()).isEqualTo(range(0, 10));
+  }
+
+  @Test
   void theFirstIdRepeatsAPageWhoseNodeHasRestarted() {
     String first = id(node.get("/logs/_search?scroll=5m&sort=n"));
     cluster.node(2).get("/_search/scroll/" + first).ok();

@@ -5,32 +5,37 @@ import io.gannet.aggregation.core.Aggregator;
 import io.gannet.aggregation.core.Block;
 import io.gannet.aggregation.core.Matcher;
 import io.gannet.aggregation.core.Partial;
+import io.gannet.query.Query;
 import java.io.IOException;
 import java.util.List;
 import org.apache.lucene.index.LeafReaderContext;
 
 /** Runs the queries of {@link Filters} over the same blocks. */
 final class FiltersAggregator implements Aggregator {
-  private final List<Filters.Cell> cells;
+  private final List<String> keys;
   private final Matcher[] matchers;
   private final FixedBuckets buckets;
   private final Selection selection = new Selection();
 
   FiltersAggregator(Filters filters, AggregationContext context, int owners) throws IOException {
-    cells = filters.cells();
-    matchers = new Matcher[filters.queries().size()];
+    keys = filters.keys();
+    matchers = matchers(filters.queries(), filters.nestedPath(), context);
+    buckets = new FixedBuckets(context, keys.size(), owners, filters.children());
+  }
+
+  static Matcher[] matchers(List<Query> queries, String nestedPath, AggregationContext context)
+      throws IOException {
+    Matcher[] matchers = new Matcher[queries.size()];
     for (int i = 0; i < matchers.length; i++) {
       matchers[i] =
-          new Matcher(
-              context,
-              context.queries().compileWithin(filters.nestedPath(), filters.queries().get(i)));
+          new Matcher(context, context.queries().compileWithin(nestedPath, queries.get(i)));
     }
-    buckets = new FixedBuckets(context, cells.size(), owners, filters.children());
+    return matchers;
   }
 
   @Override
   public boolean collectWhole(LeafReaderContext segment) throws IOException {
-    if (!buckets.countsOnly() || cells.size() > matchers.length) {
+    if (!buckets.countsOnly() || keys.size() > matchers.length) {
       return false;
     }
     int[] counts = new int[matchers.length];
@@ -48,26 +53,21 @@ final class FiltersAggregator implements Aggregator {
 
   @Override
   public void collect(Block block) throws IOException {
-    for (int position = 0; position < cells.size(); position++) {
-      Filters.Cell cell = cells.get(position);
+    for (int position = 0; position < matchers.length; position++) {
+      buckets.add(selection.where(block, matchers[position].in(block.page()), true), position);
+    }
+    if (keys.size() > matchers.length) {
       Block rows = block;
-      if (cell.first() == Filters.Cell.OTHER) {
-        for (Matcher matcher : matchers) {
-          rows = selection.where(rows, matcher.in(block.page()), false);
-        }
-      } else {
-        rows = selection.where(rows, matchers[cell.first()].in(block.page()), true);
+      for (Matcher matcher : matchers) {
+        rows = selection.where(rows, matcher.in(block.page()), false);
       }
-      if (cell.second() != cell.first()) {
-        rows = selection.where(rows, matchers[cell.second()].in(block.page()), true);
-      }
-      buckets.add(rows, position);
+      buckets.add(rows, matchers.length);
     }
   }
 
   @Override
   public Partial[] build(int[] owners) throws IOException {
-    return buckets.build(owners, position -> cells.get(position).key()).stream()
+    return buckets.build(owners, keys::get).stream()
         .map(Filters.Found::new)
         .toArray(Partial[]::new);
   }

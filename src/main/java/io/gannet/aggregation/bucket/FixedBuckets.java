@@ -9,6 +9,7 @@ import io.gannet.aggregation.core.Partial;
 import io.gannet.common.GannetException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -83,6 +84,34 @@ final class FixedBuckets {
       for (int position = 0, i = owner * width; position < width; position++, i++) {
         long count = all[i] < counts.length ? counts[all[i]] : 0;
         buckets.add(new Bucket(keys.apply(position), count, 0, below.get(i)));
+      }
+      byOwner.add(buckets);
+    }
+    return byOwner;
+  }
+
+  /** The buckets of each owner that have documents, by position. */
+  List<List<Bucket>> buildUsed(int[] owners, IntFunction<Object> keys) throws IOException {
+    int[] used = {};
+    int count = 0;
+    int[] ends = new int[owners.length];
+    for (int i = 0; i < owners.length; i++) {
+      long start = (long) owners[i] * width;
+      for (long number = start; number < Math.min(start + width, counts.length); number++) {
+        if (counts[(int) number] > 0) {
+          used = context.grow(used, count + 1);
+          used[count++] = (int) number;
+        }
+      }
+      ends[i] = count;
+    }
+    List<List<Partial>> below = children.build(Arrays.copyOf(used, count));
+    List<List<Bucket>> byOwner = new ArrayList<>(owners.length);
+    for (int i = 0, next = 0; i < owners.length; i++) {
+      List<Bucket> buckets = new ArrayList<>(ends[i] - next);
+      for (; next < ends[i]; next++) {
+        buckets.add(
+            new Bucket(keys.apply(used[next] % width), counts[used[next]], 0, below.get(next)));
       }
       byOwner.add(buckets);
     }

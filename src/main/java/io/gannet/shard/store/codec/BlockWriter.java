@@ -28,6 +28,9 @@ final class BlockWriter implements Closeable {
   /** What zstd holds outside the heap for one context and one dictionary. */
   private static final int COMPRESSOR_BYTES = 1 << 20;
 
+  /** A longer document shares no block, and is never copied whole. */
+  private static final int PIECE_BYTES = 1 << 20;
+
   private final Directory directory;
   private final SegmentInfo segment;
   private final IOContext context;
@@ -76,6 +79,10 @@ final class BlockWriter implements Closeable {
   }
 
   void add(BytesRef document) throws IOException {
+    if (document.length > PIECE_BYTES) {
+      addAlone(document);
+      return;
+    }
     block = ArrayUtil.grow(block, blockLength + 5 + document.length);
     blockOut.reset(block, blockLength, block.length - blockLength);
     blockOut.writeVInt(document.length);
@@ -85,6 +92,24 @@ final class BlockWriter implements Closeable {
     if (++docsInBlock == docsPerBlock) {
       endBlock();
     }
+  }
+
+  /** Zstd reads frames that follow each other as one. */
+  private void addAlone(BytesRef document) throws IOException {
+    endRun();
+    IndexOutput out = data();
+    addresses.add(out.getFilePointer());
+    byte[] header = new byte[5];
+    blockOut.reset(header);
+    blockOut.writeVInt(document.length);
+    if (compressor != null) {
+      out.writeVInt(blockOut.getPosition() + document.length);
+    }
+    write(out, header, 0, blockOut.getPosition());
+    for (int at = 0; at < document.length; at += PIECE_BYTES) {
+      write(out, document.bytes, document.offset + at, Math.min(PIECE_BYTES, document.length - at));
+    }
+    addRun(1, 1, dictionary);
   }
 
   /** Takes over another segment's run as it is, under the number its dictionary has here. */
@@ -103,18 +128,24 @@ final class BlockWriter implements Closeable {
   private void endBlock() throws IOException {
     IndexOutput out = data();
     addresses.add(out.getFilePointer());
-    if (compressor == null) {
-      out.writeBytes(block, blockLength);
-    } else {
-      // More than zstd's worst case, and cheaper than asking it.
-      compressed = ArrayUtil.growNoCopy(compressed, blockLength + (blockLength >> 7) + 128);
-      int length =
-          compressor.compressByteArray(compressed, 0, compressed.length, block, 0, blockLength);
+    if (compressor != null) {
       out.writeVInt(blockLength);
-      out.writeBytes(compressed, length);
     }
+    write(out, block, 0, blockLength);
     blockLength = 0;
     docsInBlock = 0;
+  }
+
+  private void write(IndexOutput out, byte[] plain, int offset, int length) throws IOException {
+    if (compressor == null) {
+      out.writeBytes(plain, offset, length);
+      return;
+    }
+    // More than zstd's worst case, and cheaper than asking it.
+    compressed = ArrayUtil.growNoCopy(compressed, length + (length >> 7) + 128);
+    out.writeBytes(
+        compressed,
+        compressor.compressByteArray(compressed, 0, compressed.length, plain, offset, length));
   }
 
   private void endRun() throws IOException {
