@@ -218,7 +218,7 @@ public final class Json {
       JsonLocation at = json.getLocation();
       reason =
           (at == null ? "" : "[" + at.getLineNr() + ":" + at.getColumnNr() + "] ")
-              + json.getOriginalMessage();
+              + json.getOriginalMessage().replaceAll("\\[Source: [^;]*; ", "[");
     }
     return new GannetException(400, "x_content_parse_exception", reason);
   }

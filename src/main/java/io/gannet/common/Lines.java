@@ -2,10 +2,13 @@ package io.gannet.common;
 
 import org.apache.lucene.util.BitUtil;
 import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.util.StringHelper;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of an NDJSON body, as slices. CRLF, blank lines and no final newline are all fine. */
 public final class Lines {
+  public static final BytesRef BYTE_ORDER_MARK = new BytesRef("\ufeff");
+
   private static final long ONES = 0x0101010101010101L;
 
   private final byte[] bytes;
@@ -24,6 +27,11 @@ public final class Lines {
     while (position < end) {
       int start = position;
       int stop = newlineFrom(start);
+      // Files that were joined each keep their byte-order mark.
+      if (bytes[start] < 0
+          && StringHelper.startsWith(new BytesRef(bytes, start, stop - start), BYTE_ORDER_MARK)) {
+        start += BYTE_ORDER_MARK.length;
+      }
       position = stop + 1;
       number++;
       while (stop > start

@@ -57,6 +57,8 @@ public final class DateType extends NumericFieldType {
                   ? "before the epoch in 1970"
                   : "after 2262-04-11T23:47:16.854775807")
               + " and cannot be stored in nanosecond resolution");
+    } else if (instant.isBefore(FIRST_MILLI) || instant.isAfter(LAST_MILLI)) {
+      throw Errors.illegal("date[" + instant + "] is too far from 1970 to be stored");
     }
     return toLong(instant, nanos);
   }

@@ -1,5 +1,7 @@
 package io.gannet.mapping;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
@@ -11,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * with no repeated key, because the source is later sent to clients as it is.
  */
 final class JsonCursor {
+  private static final int LONG_KEY_BYTES = 10_000;
+
   /** The key that {@link #nextKey} last read, and its hash. */
   final Scalar key = new Scalar();
 
@@ -198,6 +202,10 @@ final class JsonCursor {
     }
     valueStart = at;
     string(key);
+    boolean escaped = key.length != at - valueStart - 2;
+    if (escaped || key.length > LONG_KEY_BYTES) {
+      checkUnusualKey();
+    }
     keyHash = ObjectType.hash(key.bytes, key.offset, key.length);
     if (!seen.add(key, keyHash)) {
       throw malformed(valueStart, "Duplicate field '" + Errors.preview(key.text()) + "'");
@@ -206,6 +214,17 @@ final class JsonCursor {
     }
     at++;
     return true;
+  }
+
+  /** Jackson reads the source later, and fails on a huge key or half a surrogate pair in one. */
+  private void checkUnusualKey() {
+    if (key.length > LONG_KEY_BYTES || key.text().indexOf('\uFFFD') >= 0) {
+      try {
+        Json.parse("{" + new String(bytes, valueStart, at - valueStart, UTF_8) + ":0}");
+      } catch (GannetException e) {
+        throw malformed(valueStart, "a field name is too long, or has half a surrogate pair");
+      }
+    }
   }
 
   private void string(Scalar target) {

@@ -1,11 +1,14 @@
 package io.gannet.rest;
 
+import static io.gannet.common.Lines.BYTE_ORDER_MARK;
+
 import io.gannet.api.Request;
 import io.gannet.common.GannetException;
 import io.gannet.common.MemoryBudget;
 import io.gannet.task.Task;
 import io.vertx.core.buffer.Buffer;
 import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -24,7 +27,6 @@ final class Body {
   private static final int FIRST_ALLOCATION = (1 << 20) - 64;
 
   private static final String PURPOSE = "request body";
-  private static final BytesRef BYTE_ORDER_MARK = new BytesRef("\ufeff");
 
   private final Task task;
   private final long limit;
@@ -91,7 +93,10 @@ final class Body {
       }
     } catch (IOException e) {
       throw GannetException.illegalArgument(
-          "the body is not valid " + encoding + ": " + e.getMessage());
+          "the body is not valid "
+              + encoding
+              + ": "
+              + (e instanceof EOFException ? "it ends too early" : e.getMessage()));
     }
     return into;
   }

@@ -84,6 +84,30 @@ class InputTest {
   }
 
   @Test
+  void joinedFilesMayEachStartWithAByteOrderMark() {
+    String file = "\u00ef\u00bb\u00bf{'index':{}}\r\n{}\r\n";
+    assertThat(post("/loose/_bulk", file + file).ok().findValuesAsText("status"))
+        .containsExactly("201", "201");
+  }
+
+  @Test
+  void aBrokenMultiSearchNamesItsLine() {
+    Reply reply = post("/in/_msearch", "{}\n{}\n\n{}\n{'size':1\n");
+    refused(reply, "line [5]", "[1:10]");
+    assertThat(reply.text()).doesNotContain("REDACTED");
+  }
+
+  @Test
+  void whatCouldNotBeReadBackIsNotStored() {
+    for (String key : List.of("\\ud800", "a\\udc00", "k".repeat(60_000))) {
+      refused(post("/loose/_doc", "{'o':{'" + key + "':1}}"), "[1:7]", "field name");
+    }
+    post("/loose/_doc", "{'\\ud83d\\ude00\\ufffd':1}").ok();
+    node.put("/dates", "{\"mappings\":{\"properties\":{\"d\":{\"type\":\"date\"}}}}").ok();
+    refused(post("/dates/_doc", "{'d':'+292278995-01-01'}"), "too far from 1970");
+  }
+
+  @Test
   void aQueryNested5000DeepIsRefused() {
     refused(search(nested(5000)), "nesting depth", "1000");
     refused(search(nested(31)), "nested", "30");

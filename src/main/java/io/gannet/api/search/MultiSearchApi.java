@@ -86,7 +86,12 @@ public record MultiSearchApi(Searches searches, int searchThreads) {
     int previous = 0;
     for (BytesRef text; (text = lines.next()) != null; previous = lines.number()) {
       afterBlank.set(parsed.size(), lines.number() > previous + 1);
-      parsed.add(Json.parse(text));
+      try {
+        parsed.add(Json.parse(text));
+      } catch (GannetException e) {
+        throw new GannetException(
+            e.status(), e.type(), "Malformed line [" + lines.number() + "], " + e.reason());
+      }
     }
     List<JsonNode> paired = new ArrayList<>(parsed.size());
     for (int i = 0; i < parsed.size(); i++) {
