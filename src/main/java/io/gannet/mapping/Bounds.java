@@ -12,6 +12,11 @@ public record Bounds(long min, long max) {
     return Math.max(min, other.min) <= Math.min(max, other.max);
   }
 
+  /** The least bounds that hold both. */
+  public Bounds span(Bounds other) {
+    return new Bounds(Math.min(min, other.min), Math.max(max, other.max));
+  }
+
   static Bounds of(long from, boolean includeFrom, long to, boolean includeTo) {
     if ((!includeFrom && from == Long.MAX_VALUE) || (!includeTo && to == Long.MIN_VALUE)) {
       return NONE;

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.index.DocValues;
-import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.SortedNumericDocValues;
 import org.apache.lucene.index.SortedSetDocValues;
@@ -100,11 +99,6 @@ public abstract class FieldType {
 
   public Query rangeQuery(Range range, long nowMillis) {
     throw unsupported("range");
-  }
-
-  /** False only on proof that {@link #rangeQuery} matches nothing in the reader. */
-  public boolean mayMatch(Range range, long nowMillis, IndexReader reader) {
-    return true;
   }
 
   /** A null {@code rewrite} means a constant score, here and below. */

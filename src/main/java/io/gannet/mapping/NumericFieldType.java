@@ -125,12 +125,7 @@ public abstract class NumericFieldType extends FieldType {
         : LongPoint.newRangeQuery(name, bounds.min(), bounds.max());
   }
 
-  @Override
-  public final boolean mayMatch(Range range, long nowMillis, IndexReader reader) {
-    requireSearchable();
-    return mayMatch(bounds(range, nowMillis), reader);
-  }
-
+  /** False only on proof that the reader has no such value. */
   public final boolean mayMatch(Bounds wanted, IndexReader reader) {
     for (LeafReaderContext leaf : reader.leaves()) {
       if (boundsIn(leaf.reader()).overlaps(wanted)) {

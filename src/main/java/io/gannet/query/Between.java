@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.common.Options;
 import io.gannet.mapping.DateFormat;
 import io.gannet.mapping.FieldType;
+import io.gannet.mapping.NumericFieldType;
 import io.gannet.mapping.Range;
+import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -79,12 +81,13 @@ record Between(String field, Range range) implements Query {
   }
 
   @Override
-  public @Nullable String skipReason(QueryContext context) {
+  public @Nullable String skipReason(QueryContext context) throws IOException {
     FieldType type = context.field(field);
     if (type == null) {
       return FieldClause.unmappedReason(field);
     }
-    if (type.mayMatch(range, context.nowMillis(), context.reader())) {
+    if (!(type instanceof NumericFieldType numbers && type.isSearchable())
+        || context.mayHold(numbers, numbers.bounds(range, context.nowMillis()))) {
       return null;
     }
     return "no value of ["

@@ -1,9 +1,11 @@
 package io.gannet.query;
 
 import io.gannet.common.GannetException;
+import io.gannet.mapping.Bounds;
 import io.gannet.mapping.FieldType;
 import io.gannet.mapping.Mapping;
 import io.gannet.mapping.MetaFields;
+import io.gannet.mapping.NumericFieldType;
 import io.gannet.query.column.ColumnCache;
 import io.gannet.script.DocumentScript;
 import io.gannet.script.Script;
@@ -105,6 +107,11 @@ public final class QueryContext {
 
   public ColumnCache columns() {
     return columns;
+  }
+
+  /** False only on proof that the shard has no such value. */
+  boolean mayHold(NumericFieldType field, Bounds wanted) throws IOException {
+    return columns.span(reader(), field).overlaps(wanted) && field.mayMatch(wanted, reader());
   }
 
   /** A runner of the script for one segment. */

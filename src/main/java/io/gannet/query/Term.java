@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.mapping.FieldType;
 import io.gannet.mapping.NumericFieldType;
 import io.gannet.mapping.Range;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 record Term(String field, Object value, boolean caseInsensitive) implements Query {
@@ -26,7 +27,7 @@ record Term(String field, Object value, boolean caseInsensitive) implements Quer
   }
 
   @Override
-  public @Nullable String skipReason(QueryContext context) {
+  public @Nullable String skipReason(QueryContext context) throws IOException {
     if (context.field(field) instanceof NumericFieldType) {
       return new Between(field, Range.of(value, true, value, true)).skipReason(context);
     }

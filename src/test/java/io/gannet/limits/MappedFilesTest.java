@@ -12,7 +12,9 @@ import java.lang.foreign.Arena;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,7 +22,7 @@ class MappedFilesTest {
   private static final Path LIMIT = Path.of("/proc/sys/vm/max_map_count");
 
   @Test
-  void segmentsArePackedOnceMappingsRunShort(@TempDir Path folder) throws IOException {
+  void largeSegmentsArePackedOnceMappingsRunShort(@TempDir Path folder) throws IOException {
     assumeTrue(Files.exists(LIMIT));
     long allowed = Long.parseLong(Files.readAllLines(LIMIT).getFirst());
     assumeTrue(allowed < 2_000_000);
@@ -28,14 +30,17 @@ class MappedFilesTest {
         Arena arena = Arena.ofConfined();
         FileChannel page = FileChannel.open(Files.write(folder.resolve("page"), new byte[1]))) {
       TestNode node = cluster.node(0);
-      node.put("/many?wait_for_active_shards=all", "{}").ok();
-      node.put("/many/_doc/loose?refresh", "{\"t\":\"a\"}").ok();
+      node.put(
+              "/many?wait_for_active_shards=all",
+              "{\"mappings\":{\"properties\":{\"noise\":{\"type\":\"binary\"}}}}")
+          .ok();
+      node.put("/many/_doc/loose?refresh", large("a")).ok();
       assertThat(packedFiles()).isEmpty();
 
       for (long i = 0; i <= allowed / 4; i++) {
         page.map(FileChannel.MapMode.READ_ONLY, 0, 1, arena);
       }
-      node.put("/many/_doc/packed?refresh", "{\"t\":\"a b\"}").ok();
+      node.put("/many/_doc/packed?refresh", large("a b")).ok();
       List<String> flushed = packedFiles();
       assertThat(flushed).as("on both copies").hasSize(2);
       node.post("/many/_forcemerge?max_num_segments=1").ok();
@@ -46,6 +51,13 @@ class MappedFilesTest {
             .containsExactly("loose", "packed");
       }
     }
+  }
+
+  private static String large(String text) {
+    byte[] noise = new byte[1_200_000];
+    new Random(text.length()).nextBytes(noise);
+    return "{\"t\":\"%s\",\"noise\":\"%s\"}"
+        .formatted(text, Base64.getEncoder().encodeToString(noise));
   }
 
   private static List<String> packedFiles() {

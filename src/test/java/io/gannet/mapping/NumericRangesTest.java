@@ -78,7 +78,8 @@ class NumericRangesTest {
           assertThat(searcher.search(field.rangeQuery(range, 0), DOCUMENTS).scoreDocs)
               .as("%s %s", mapping, range)
               .hasSize((int) expected);
-          assertThat(field.mayMatch(range, 0, reader) || expected == 0).isTrue();
+          var numbers = (NumericFieldType) field;
+          assertThat(numbers.mayMatch(numbers.bounds(range, 0), reader) || expected == 0).isTrue();
           assertThat(searcher.count(field.termsQuery(List.of(from, to), 0)))
               .isEqualTo(count(documents, n -> n == from || n == to));
         }

@@ -13,8 +13,10 @@ import io.gannet.task.Task;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.lucene.util.BytesRef;
@@ -47,6 +49,14 @@ final class BulkParser {
 
   /** A slice's sources and items take about this fraction of the memory budget. */
   private static final int SLICES_PER_BUDGET = 32;
+
+  /**
+   * Each slice costs every shard that it touches a sync, and often a segment. So one that touches
+   * many indices grows, up to a larger fraction.
+   */
+  private static final int SLICE_BYTES_PER_INDEX = 64 << 10;
+
+  private static final int WIDE_SLICES_PER_BUDGET = 6;
 
   private final Options defaults;
   private final @Nullable SourceFilter returned;
@@ -118,9 +128,12 @@ final class BulkParser {
 
   List<Entry> nextSlice() {
     List<Entry> entries = new ArrayList<>();
-    long room = task.budget().limit() / SLICES_PER_BUDGET;
+    long budget = task.budget().limit();
+    long room = budget / SLICES_PER_BUDGET;
+    Set<String> indices = new HashSet<>();
+    long sourceBytes = 0;
     sliceBytes = 0;
-    for (BytesRef text; sliceBytes < room && (text = lines.next()) != null; ) {
+    for (BytesRef text; sliceBytes + sourceBytes < room && (text = lines.next()) != null; ) {
       need(BYTES_PER_ITEM);
       int number = lines.number();
       ActionLine line = last;
@@ -129,6 +142,13 @@ final class BulkParser {
         needTree(text);
         line = parseLine(text, number);
         last = line;
+        if (indices.add(line.index())) {
+          room =
+              Math.clamp(
+                  (long) indices.size() * SLICE_BYTES_PER_INDEX,
+                  room,
+                  budget / WIDE_SLICES_PER_BUDGET);
+        }
       }
       BytesRef source = line.action() == WriteAction.DELETE ? new BytesRef() : lines.next();
       if (source == null) {
@@ -145,7 +165,7 @@ final class BulkParser {
       if (line.action() == WriteAction.UPDATE) {
         needTree(source);
       }
-      room -= source.length;
+      sourceBytes += source.length;
       entries.add(entry(line, id == null ? line.id() : id, source));
     }
     return entries;

@@ -3,7 +3,9 @@ package io.gannet.cluster.state;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -19,14 +21,30 @@ final class Catalog {
   final List<IndexMetadata> indices;
   private volatile @Nullable SortedMap<String, List<IndexMetadata>> aliases;
 
+  private volatile @Nullable Map<String, Integer> positions;
+
+  /** Not exact, since threads share it. */
+  private int lookups;
+
   /** Takes over the lists, which are in order of name. */
   Catalog(List<String> names, List<IndexMetadata> indices) {
     this.names = names.toArray(new String[0]);
     this.indices = Collections.unmodifiableList(indices);
   }
 
-  /** Negative if there is no such index. */
+  /** Negative if there is no such index. A table is built once lookups have cost as much. */
   int position(String name) {
+    Map<String, Integer> table = positions;
+    if (table != null) {
+      return table.getOrDefault(name, -1);
+    }
+    if (++lookups > names.length) {
+      table = HashMap.newHashMap(names.length);
+      for (int i = 0; i < names.length; i++) {
+        table.put(names[i], i);
+      }
+      positions = table;
+    }
     return Arrays.binarySearch(names, name);
   }
 

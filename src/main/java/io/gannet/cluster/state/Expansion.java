@@ -6,10 +6,11 @@ import io.gannet.common.Wildcards;
 import io.gannet.security.Access;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Works through a list of index expressions from left to right. */
@@ -28,7 +29,7 @@ final class Expansion {
   private final ClusterState state;
   private final Access access;
   private final IndexOptions options;
-  private final SortedMap<String, Match> matches = new TreeMap<>();
+  private final Map<String, Match> matches = new LinkedHashMap<>();
 
   private Expansion(ClusterState state, Access access, IndexOptions options) {
     this.access = access;
@@ -63,7 +64,10 @@ final class Expansion {
     if (expansion.matches.isEmpty() && !options.allowNoIndices()) {
       throw GannetException.indexNotFound(String.join(",", expressions));
     }
-    return expansion.matches.values();
+    // What one pattern finds is in order already, so this is usually one pass.
+    List<Match> found = new ArrayList<>(expansion.matches.values());
+    found.sort(Comparator.comparing(match -> match.index.name()));
+    return found;
   }
 
   private void includeName(String name) {

@@ -66,7 +66,7 @@ final class IndexCreation {
     return new IndexMetadata(
         new IndexMetadata.Identity(name, uuid, nowMillis, routingShards),
         settings,
-        new IndexMapping(1, mapping),
+        new IndexMapping(1, mapping, settings.values()),
         aliases,
         false);
   }

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +34,12 @@ final class IndexMapping {
     this.source = source;
   }
 
-  IndexMapping(long version, Mapping mapping) {
+  /**
+   * Takes a mapping that was compiled under these settings, so that this node need not do so again.
+   */
+  IndexMapping(long version, Mapping mapping, Settings settings) {
     this(version, Json.text(mapping.toJson()));
+    findOr(settings, () -> mapping);
   }
 
   long version() {
@@ -48,10 +53,12 @@ final class IndexMapping {
   /** A change to any setting that a mapping reads makes a new version, so one result will do. */
   Mapping compile(Settings settings) {
     Compiled known = compiled;
-    return (known == null ? findOrCompile(settings) : known).mapping();
+    return known != null
+        ? known.mapping()
+        : findOr(settings, () -> Mapping.restore(Json.parse(source), settings));
   }
 
-  private synchronized Compiled findOrCompile(Settings settings) {
+  private synchronized Mapping findOr(Settings settings, Supplier<Mapping> compiler) {
     Compiled found = compiled;
     if (found == null) {
       Map<String, JsonNode> read = new HashMap<>(settings.values());
@@ -60,11 +67,11 @@ final class IndexMapping {
       WeakReference<Compiled> shared = SHARED.get(recipe);
       found = shared == null ? null : shared.get();
       if (found == null) {
-        found = new Compiled(recipe, Mapping.restore(Json.parse(source), settings));
+        found = new Compiled(recipe, compiler.get());
         SHARED.put(recipe, new WeakReference<>(found));
       }
       compiled = found;
     }
-    return found;
+    return found.mapping();
   }
 }

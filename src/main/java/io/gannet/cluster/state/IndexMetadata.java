@@ -140,7 +140,7 @@ public final class IndexMetadata {
   }
 
   IndexMetadata withMapping(Mapping changed) {
-    IndexMapping next = new IndexMapping(mapping.version() + 1, changed);
+    IndexMapping next = new IndexMapping(mapping.version() + 1, changed, settings.values());
     return new IndexMetadata(identity, settings, next, aliases, closed);
   }
 

@@ -1,8 +1,9 @@
 package io.gannet.query.column;
 
-import io.gannet.common.MemoryBudget;
+import io.gannet.mapping.Bounds;
 import io.gannet.mapping.FieldType;
 import io.gannet.mapping.MetaFields;
+import io.gannet.mapping.NumericFieldType;
 import io.gannet.query.column.ReaderCache.FieldKey;
 import java.io.IOException;
 import java.util.Objects;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnCache {
   private enum Kind {
     GLOBAL_ORDINALS,
+    SPAN,
     TERM_COUNTS,
     TERM_HASHES,
     TRIE,
@@ -33,8 +35,8 @@ public final class ColumnCache {
   private final ReaderCache cache;
   private final Object[] buildLocks = Stream.generate(Object::new).limit(64).toArray();
 
-  public ColumnCache(MemoryBudget budget) {
-    this.cache = new ReaderCache(budget);
+  public ColumnCache(ReaderCache cache) {
+    this.cache = cache;
   }
 
   /** A page of a field's numeric or sorted doc values; empty if the segment has none. */
@@ -116,6 +118,19 @@ public final class ColumnCache {
           () -> new GlobalOrdinals(reader, field),
           GlobalOrdinals::bytes);
     }
+  }
+
+  /** Bounds of a field in all segments, so that skipping a shard visits none of them. */
+  public Bounds span(IndexReader reader, NumericFieldType field) throws IOException {
+    return cache.load(
+        field.isPlainLuceneField() ? reader.getReaderCacheHelper() : null,
+        new FieldKey(field.name(), Kind.SPAN),
+        Bounds.class,
+        () ->
+            reader.leaves().stream()
+                .map(leaf -> field.boundsIn(leaf.reader()))
+                .reduce(Bounds.NONE, Bounds::span),
+        _ -> 2L * Long.BYTES);
   }
 
   /** The {@link #hash} of each of a field's terms, by global ordinal. */

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * budget. When full, it gives up only entries that have long gone unused, so that scanning more
  * than fits does not flush everything on each pass. Nothing is kept for a null owner.
  */
-final class ReaderCache {
+public final class ReaderCache {
   private static final int ENTRY_BYTES = 128;
 
   private final MemoryBudget budget;
@@ -29,7 +29,7 @@ final class ReaderCache {
   private volatile long misses;
 
   /** {@code part} is a page's number, a term or a kind of data. */
-  record FieldKey(String field, Object part) {}
+  public record FieldKey(String field, Object part) {}
 
   private static final class Entry {
     /** Null for a page that has been asked for but not yet found worth decoding. */
@@ -45,13 +45,13 @@ final class ReaderCache {
     }
   }
 
-  ReaderCache(MemoryBudget budget) {
+  public ReaderCache(MemoryBudget budget) {
     this.budget = budget;
     this.limit = budget.limit() / 2;
     budget.reclaimFrom(this::giveBack);
   }
 
-  @Nullable Object ifDecoded(IndexReader.@Nullable CacheHelper owner, FieldKey key) {
+  public @Nullable Object ifDecoded(IndexReader.@Nullable CacheHelper owner, FieldKey key) {
     Entry entry = find(owner, key);
     return entry == null ? null : entry.value;
   }
@@ -87,7 +87,7 @@ final class ReaderCache {
     return value;
   }
 
-  <T> T load(
+  public <T> T load(
       IndexReader.@Nullable CacheHelper owner,
       FieldKey key,
       Class<T> type,

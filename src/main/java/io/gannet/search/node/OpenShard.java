@@ -110,6 +110,9 @@ final class OpenShard implements AutoCloseable {
   }
 
   QueryResult query(SpareCores cores) throws IOException {
+    if (job.kind() == SearchJob.Kind.LIVE) {
+      reader().noteSearch();
+    }
     searcher.helpedBy(cores);
     return job.kind() == SearchJob.Kind.NEXT_PAGE
         ? QueryPhase.next(searcher, target.after(), held.buffer())

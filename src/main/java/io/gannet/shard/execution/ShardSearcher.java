@@ -69,7 +69,9 @@ public final class ShardSearcher extends IndexSearcher implements BoundsQuery.De
 
   public ShardSearcher(
       ShardReader shard, ShardRequest request, QuerySpec spec, SearchCaches caches, Task task) {
-    super(shard.reader());
+    // Given no executor, Lucene would visit every segment now, even of a shard that is then
+    // skipped.
+    super(shard.reader(), Runnable::run);
     this.shard = shard;
     this.request = request;
     this.spec = spec;
@@ -88,6 +90,11 @@ public final class ShardSearcher extends IndexSearcher implements BoundsQuery.De
             task);
     setSimilarity(shard.mapping().similarity());
     caches.cacheFiltersOf(this);
+  }
+
+  @Override
+  protected LeafSlice[] slices(List<LeafReaderContext> leaves) {
+    return slices(leaves, Integer.MAX_VALUE, Integer.MAX_VALUE, false);
   }
 
   /**

@@ -91,8 +91,7 @@ final class Checkpointer implements Closeable {
     OpenCheckpoint before = previous;
     List<DirectoryReader> donors =
         before == null ? List.of(flushed) : List.of(flushed, before.reader());
-    var opened =
-        new OpenCheckpoint(checkpoint, indexer.folder(), segments, donors, context.filters());
+    var opened = new OpenCheckpoint(checkpoint, indexer.folder(), segments, donors, context);
     opened.reader().incRef();
     synchronized (this) {
       unreleased.put(checkpoint.id(), opened);

@@ -46,7 +46,7 @@ final class DiskStore implements ShardStore {
     this.shard = shard;
     this.index = index;
     this.log = log;
-    folders = new SegmentFolders(context.disk(), context.clock(), path);
+    folders = new SegmentFolders(context, path);
     latest = new LatestDocuments(log, context.budget());
     visible = new VisibleCheckpoints(context.clock(), context.background());
   }
@@ -149,6 +149,7 @@ final class DiskStore implements ShardStore {
       Runnable check,
       Consumer<Receipt> logged)
       throws IOException {
+    context.segments().admitWrite();
     return leader().write(batch, writes, index, check, logged);
   }
 
@@ -220,7 +221,7 @@ final class DiskStore implements ShardStore {
     OpenCheckpoint previous = latest.installed();
     List<DirectoryReader> donors = previous == null ? List.of() : List.of(previous.reader());
     SegmentInfos segments = CheckpointState.decode(checkpoint.state(), folder).segments();
-    return new OpenCheckpoint(checkpoint, folder, segments, donors, context.filters());
+    return new OpenCheckpoint(checkpoint, folder, segments, donors, context);
   }
 
   @Override
@@ -286,11 +287,14 @@ final class DiskStore implements ShardStore {
 
   @Override
   public @Nullable ShardReader acquire() {
+    return readerOf(visible.acquire());
+  }
+
+  private void noteSearch() {
     if (searches.incrementAndGet() % SettlingPolicy.SEARCHES == 0) {
       // A merge that fails closes the writer, and the next checkpoint reports why.
       Futures.call(context.background(), this::settle);
     }
-    return readerOf(visible.acquire());
   }
 
   private boolean settle() throws IOException {
@@ -315,22 +319,22 @@ final class DiskStore implements ShardStore {
     return acquired == null
         ? null
         : new ShardReader(
-            acquired.reader(), acquired.checkpoint().id(), index.mapping(), committed);
+            acquired.reader(),
+            acquired.checkpoint().id(),
+            index.mapping(),
+            committed,
+            this::noteSearch);
   }
 
   @Override
   public Stats stats() {
     OpenCheckpoint shown = visible.peek();
-    Checkpoint installed = installed();
-    long segmentBytes = 0;
-    for (SegmentFile file : installed == null ? List.<SegmentFile>of() : installed.files()) {
-      segmentBytes += file.length();
-    }
+    OpenCheckpoint installed = latest.installed();
     return new Stats(
         shown == null ? 0 : shown.documents(),
         shown == null ? 0 : shown.deletedDocuments(),
         shown == null ? 0 : shown.segments(),
-        segmentBytes,
+        installed == null ? 0 : installed.bytes(),
         log.bytesAfter(latest.covered()),
         log.bytesAfter(committedUpTo()));
   }

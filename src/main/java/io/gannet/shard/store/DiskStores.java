@@ -5,6 +5,7 @@ import io.gannet.common.Clock;
 import io.gannet.common.Disk;
 import io.gannet.common.MemoryBudget;
 import io.gannet.common.ShardId;
+import io.gannet.shard.store.codec.OpenParts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,13 +29,16 @@ public final class DiskStores implements ShardStores {
    */
   public DiskStores(Path data, Disk disk, Clock clock, MemoryBudget budget, Executor background) {
     root = data.resolve("shards");
+    var segments = new OpenSegments(budget);
     context =
         new StoreContext(
             disk,
             clock,
             budget,
             background,
-            new IndexingBuffers(budget),
+            segments,
+            new OpenParts(budget),
+            new IndexingBuffers(budget, segments),
             new IdFilters(budget),
             new MergeSlots(Runtime.getRuntime().availableProcessors()));
   }

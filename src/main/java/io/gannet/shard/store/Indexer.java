@@ -8,21 +8,18 @@ import io.gannet.shard.store.codec.Gannet1Codec;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.apache.lucene.index.ConcurrentMergeScheduler;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexCommit;
 import org.apache.lucene.index.IndexDeletionPolicy;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.index.LeafReader;
-import org.apache.lucene.index.MergePolicy;
 import org.apache.lucene.index.SegmentCommitInfo;
 import org.apache.lucene.index.SegmentReader;
 import org.apache.lucene.index.StandardDirectoryReader;
@@ -52,6 +49,7 @@ final class Indexer implements Closeable {
 
   private final IndexingBuffers buffers;
   private final MergeSlots mergeSlots;
+  private final OpenSegments openSegments;
   private final IdFilters filters;
   private final MemoryBudget budget;
 
@@ -69,7 +67,7 @@ final class Indexer implements Closeable {
   private final Supplier<@Nullable Sort> order;
 
   private volatile @Nullable IndexWriter writer;
-  private @Nullable SegmentPolicy policy;
+
   private boolean closed;
 
   /** Takes over a hold on the files of {@code base} in {@code folder}. */
@@ -82,6 +80,7 @@ final class Indexer implements Closeable {
       Runnable merged) {
     buffers = context.buffers();
     mergeSlots = context.mergeSlots();
+    openSegments = context.segments();
     filters = context.filters();
     budget = context.budget();
     background = context.background();
@@ -116,6 +115,7 @@ final class Indexer implements Closeable {
       segments.commit(folder);
       open = new IndexWriter(folder, config());
       writer = open;
+      openSegments.add(OpenSegments.WRITER_BYTES);
       folder.release(base == null ? List.of() : base.files());
     }
     return open;
@@ -128,9 +128,9 @@ final class Indexer implements Closeable {
     config.setCommitOnClose(false);
     config.setIndexDeletionPolicy(new KeepNoCommit());
     config.setRAMBufferSizeMB(IndexingBuffers.MOST_MEGABYTES_PER_WRITER);
-    policy = new SegmentPolicy();
+    var policy = new SegmentPolicy(openSegments);
     config.setMergePolicy(new SettlingPolicy(new LoadingPolicy(policy, this::isLoading)));
-    config.setMergeScheduler(new Merges());
+    config.setMergeScheduler(new Merges(mergeSlots, merged));
     config.setMergedSegmentWarmer(this::precopy);
     // A refresh waits for no merge, and no write waits for a refresh.
     config.setMaxFullFlushMergeWaitMillis(0);
@@ -249,7 +249,7 @@ final class Indexer implements Closeable {
   private <T> T use(IOFunction<IndexWriter, T> action) throws IOException {
     IndexWriter open = writer();
     try {
-      open.getConfig().setUseCompoundFile(SegmentPolicy.packsSegments());
+      open.getConfig().setUseCompoundFile(SegmentPolicy.packs(open.ramBytesUsed()));
       return action.apply(open);
     } catch (IOException | RuntimeException e) {
       // What closed the writer says whether the disk is full or the copy damaged.
@@ -277,40 +277,16 @@ final class Indexer implements Closeable {
 
   @Override
   public synchronized void close() throws IOException {
+    IndexWriter open = closed ? null : writer;
     closed = true;
-    IndexWriter open = writer;
     if (open != null) {
       try {
         open.rollback();
       } finally {
-        Objects.requireNonNull(policy).count(0);
+        openSegments.add(-OpenSegments.WRITER_BYTES);
         budget.release(deletedIdBytes.getAndSet(0));
         buffers.update(open);
       }
-    }
-  }
-
-  private final class Merges extends ConcurrentMergeScheduler {
-    /** Writes to the shard wait once so many of its merges are owed. */
-    private static final int MOST_OWED = 6;
-
-    Merges() {
-      // With fewer threads Lucene would pause a merge that holds a slot for one that waits for it.
-      setMaxMergesAndThreads(MOST_OWED, MOST_OWED);
-    }
-
-    @Override
-    protected void doMerge(MergeSource source, MergePolicy.OneMerge merge) throws IOException {
-      try {
-        mergeSlots.run(merge, () -> super.doMerge(source, merge));
-      } finally {
-        merged.run();
-      }
-    }
-
-    @Override
-    protected void handleMergeException(Throwable failure) {
-      // The writer has closed itself, and the checkpoint that `merged` asks for reports why.
     }
   }
 

@@ -18,14 +18,20 @@ final class IndexingBuffers {
   /** Indexing is no faster with more than this for one writer. */
   static final int MOST_MEGABYTES_PER_WRITER = 256;
 
+  /** Lucene counts a buffer's arrays, but not the objects that it has for each field. */
+  private static final long UNCOUNTED_BYTES = 32 << 10;
+
+  /** Asking each of a thousand writers whether it is flushing would cost more than a flush. */
+  private static final long WORTH_ASKING_BYTES = 1 << 20;
+
   private final MemoryBudget budget;
-  private final long limit;
+  private final OpenSegments segments;
   private final Map<IndexWriter, Long> held = new HashMap<>();
   private long total;
 
-  IndexingBuffers(MemoryBudget budget) {
+  IndexingBuffers(MemoryBudget budget, OpenSegments segments) {
     this.budget = budget;
-    limit = budget.limit() / 3;
+    this.segments = segments;
   }
 
   /** Notes what a writer holds now. */
@@ -37,7 +43,10 @@ final class IndexingBuffers {
       bytes = 0;
     }
     synchronized (this) {
-      Long before = bytes > 0 && writer.isOpen() ? held.put(writer, bytes) : held.remove(writer);
+      Long before =
+          bytes > 0 && writer.isOpen()
+              ? held.put(writer, bytes + UNCOUNTED_BYTES)
+              : held.remove(writer);
       long change = held.getOrDefault(writer, 0L) - (before == null ? 0 : before);
       total += change;
       budget.force(change);
@@ -74,6 +83,7 @@ final class IndexingBuffers {
   }
 
   private synchronized @Nullable IndexWriter fullestIfOver() {
+    long limit = (budget.limit() - segments.bytes()) / 3;
     if (total <= limit) {
       return null;
     }
@@ -81,7 +91,7 @@ final class IndexingBuffers {
     long most = 0;
     long draining = 0;
     for (Map.Entry<IndexWriter, Long> entry : held.entrySet()) {
-      long flushing = flushingBytes(entry.getKey());
+      long flushing = entry.getValue() < WORTH_ASKING_BYTES ? 0 : flushingBytes(entry.getKey());
       draining += flushing;
       if (entry.getValue() - flushing > most) {
         most = entry.getValue() - flushing;

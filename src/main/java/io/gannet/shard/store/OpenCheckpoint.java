@@ -2,6 +2,7 @@ package io.gannet.shard.store;
 
 import io.gannet.common.Account;
 import io.gannet.shard.store.ShardStore.Checkpoint;
+import io.gannet.shard.store.ShardStore.SegmentFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -26,6 +27,7 @@ final class OpenCheckpoint {
   private final int documents;
   private final int deletedDocuments;
   private final int segments;
+  private final long bytes;
   private final Deque<IdLookup> idleLookups = new ArrayDeque<>();
 
   /**
@@ -38,11 +40,11 @@ final class OpenCheckpoint {
       SegmentFolder folder,
       SegmentInfos segments,
       Collection<DirectoryReader> donors,
-      IdFilters filters)
+      StoreContext context)
       throws IOException {
     this.checkpoint = checkpoint;
     this.folder = folder;
-    this.filters = filters;
+    filters = context.filters();
     Map<String, SegmentReader> shared = new HashMap<>();
     for (DirectoryReader donor : donors) {
       // A name means the same segment only within one folder.
@@ -55,9 +57,11 @@ final class OpenCheckpoint {
     }
     reader =
         StandardDirectoryReader.open(folder, segments, List.copyOf(shared.values()), null, null);
+    context.segments().track(reader);
     documents = reader.numDocs();
     deletedDocuments = reader.numDeletedDocs();
     this.segments = segments.size();
+    bytes = checkpoint.files().stream().mapToLong(SegmentFile::length).sum();
   }
 
   Checkpoint checkpoint() {
@@ -82,6 +86,10 @@ final class OpenCheckpoint {
 
   int segments() {
     return segments;
+  }
+
+  long bytes() {
+    return bytes;
   }
 
   /** Lends a lookup, which keeps the reader open. The caller has a reference meanwhile. */

@@ -2,6 +2,7 @@ package io.gannet.shard.store;
 
 import io.gannet.common.Disk;
 import io.gannet.shard.store.ShardStore.SegmentFile;
+import io.gannet.shard.store.codec.OpenParts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Lucene's writer is one holder among others: to it, the directory has only the files that it
  * holds, and deleting one merely lets go. It never commits, so its syncs do nothing.
  */
-final class SegmentFolder extends FilterDirectory {
+final class SegmentFolder extends FilterDirectory implements OpenParts.Holder {
   private static final class Entry {
     int holders;
     boolean durable;
@@ -43,14 +44,21 @@ final class SegmentFolder extends FilterDirectory {
 
   private final Disk disk;
   private final Path path;
+  private final OpenParts parts;
   private final Map<String, Entry> entries = new HashMap<>();
   private final Set<String> writerFiles = new HashSet<>();
   private boolean removed;
 
-  SegmentFolder(Disk disk, Path path) throws IOException {
-    super(disk.directory(path));
+  SegmentFolder(Disk disk, Path path, OpenParts parts) throws IOException {
+    super(new SegmentDrafts(disk, path));
     this.disk = disk;
     this.path = path;
+    this.parts = parts;
+  }
+
+  @Override
+  public OpenParts parts() {
+    return parts;
   }
 
   Path pathOf(String name) {
@@ -123,7 +131,7 @@ final class SegmentFolder extends FilterDirectory {
       }
       entries.remove(name);
     }
-    Files.deleteIfExists(pathOf(name));
+    in.deleteFile(name);
   }
 
   /** Gives the file of another folder a name here, and holds it. */

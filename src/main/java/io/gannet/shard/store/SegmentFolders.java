@@ -4,6 +4,7 @@ import io.gannet.common.Clock;
 import io.gannet.common.Disk;
 import io.gannet.shard.store.ShardStore.Checkpoint;
 import io.gannet.shard.store.ShardStore.SegmentFile;
+import io.gannet.shard.store.codec.OpenParts;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -35,15 +36,17 @@ final class SegmentFolders {
 
   private final Disk disk;
   private final Clock clock;
+  private final OpenParts parts;
   private final Path shardFolder;
   private final NavigableMap<Long, SegmentFolder> folders = new TreeMap<>();
 
   /** Whole files held for a coming checkpoint, with the time they were last asked for. */
   private final Map<Arrival, Long> unclaimed = new HashMap<>();
 
-  SegmentFolders(Disk disk, Clock clock, Path shardFolder) {
-    this.disk = disk;
-    this.clock = clock;
+  SegmentFolders(StoreContext context, Path shardFolder) {
+    disk = context.disk();
+    clock = context.clock();
+    parts = context.parts();
     this.shardFolder = shardFolder;
   }
 
@@ -82,7 +85,7 @@ final class SegmentFolders {
   synchronized SegmentFolder of(long term) throws IOException {
     SegmentFolder folder = folders.get(term);
     if (folder == null) {
-      folder = new SegmentFolder(disk, pathOf(term));
+      folder = new SegmentFolder(disk, pathOf(term), parts);
       folders.put(term, folder);
     }
     return folder;

@@ -17,6 +17,7 @@ public final class ShardReader implements AutoCloseable {
   private final CheckpointId checkpoint;
   private final Mapping mapping;
   private final @Nullable Checkpoint committed;
+  private final Runnable searched;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   /** Takes over one reference to {@code reader}. */
@@ -24,7 +25,9 @@ public final class ShardReader implements AutoCloseable {
       IndexReader reader,
       CheckpointId checkpoint,
       Mapping mapping,
-      @Nullable Checkpoint committed) {
+      @Nullable Checkpoint committed,
+      Runnable searched) {
+    this.searched = searched;
     this.committed = committed;
     this.reader = reader;
     this.checkpoint = checkpoint;
@@ -51,6 +54,13 @@ public final class ShardReader implements AutoCloseable {
         && committed.files().stream().anyMatch(file -> file.name().equals(segment + ".si"));
   }
 
+  /**
+   * Tells the copy that a query runs on it. One that is only searched merges its small segments.
+   */
+  public void noteSearch() {
+    searched.run();
+  }
+
   /** A new loader, for use by one thread at a time. It is cheap to make and needs no closing. */
   public DocumentLoader loader() {
     return new DocumentLoader(reader);
@@ -59,7 +69,7 @@ public final class ShardReader implements AutoCloseable {
   /** A second hold on the same checkpoint, closed on its own. */
   public ShardReader retain() {
     reader.incRef();
-    return new ShardReader(reader, checkpoint, mapping, committed);
+    return new ShardReader(reader, checkpoint, mapping, committed, searched);
   }
 
   /** Gives up this hold. Closing it again does nothing. */

@@ -3,6 +3,7 @@ package io.gannet.shard.store;
 import io.gannet.common.Clock;
 import io.gannet.common.Disk;
 import io.gannet.common.MemoryBudget;
+import io.gannet.shard.store.codec.OpenParts;
 import java.util.concurrent.Executor;
 
 /** What the copies on one node share. */
@@ -11,6 +12,8 @@ record StoreContext(
     Clock clock,
     MemoryBudget budget,
     Executor background,
+    OpenSegments segments,
+    OpenParts parts,
     IndexingBuffers buffers,
     IdFilters filters,
     MergeSlots mergeSlots) {}

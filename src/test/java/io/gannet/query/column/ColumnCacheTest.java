@@ -40,7 +40,7 @@ class ColumnCacheTest {
   @Test
   void aColumnIsChargedUntilItsSegmentCloses() throws IOException {
     var budget = new MemoryBudget(1 << 20);
-    var cache = new ColumnCache(budget);
+    var cache = new ColumnCache(new ReaderCache(budget));
     try (DirectoryReader reader = thousandDocuments()) {
       LeafReader segment = reader.leaves().getFirst().reader();
       Column column = cache.column(segment, A, 0);
@@ -55,7 +55,7 @@ class ColumnCacheTest {
   @Test
   void workThatNeedsTheMemoryGetsIt() throws IOException {
     var budget = new MemoryBudget(1 << 20);
-    var cache = new ColumnCache(budget);
+    var cache = new ColumnCache(new ReaderCache(budget));
     try (DirectoryReader reader = thousandDocuments()) {
       cache.column(reader.leaves().getFirst().reader(), A, 0);
       assertThat(budget.used()).isPositive();
@@ -67,7 +67,7 @@ class ColumnCacheTest {
   @Test
   void aFullCacheGivesUpOnlyWhatGoesUnused() throws IOException {
     var budget = new MemoryBudget(12_000);
-    var cache = new ColumnCache(budget);
+    var cache = new ColumnCache(new ReaderCache(budget));
     try (DirectoryReader reader = thousandDocuments()) {
       LeafReader segment = reader.leaves().getFirst().reader();
       Column first = cache.column(segment, A, 0);

@@ -38,6 +38,29 @@ class MergeSlotsTest {
     assertThat(waiting.getFirst().join()).isTrue();
   }
 
+  @Test
+  void writersWaitInLineWithNoThreadOnceSmallMergesQueueUp() throws IOException {
+    List<OneMerge> running = List.of(merge(1), merge(1));
+    List<String> started = new ArrayList<>();
+    assertThat(slots.putOff("early", () -> started.add("early"))).isFalse();
+    running.forEach(slots::expect);
+    OneMerge next = merge(1);
+    for (String writer : List.of("has none left", "first", "second", "first")) {
+      Runnable start =
+          () -> {
+            started.add(writer);
+            if (writer.equals("first")) {
+              slots.expect(next);
+            }
+          };
+      assertThat(slots.putOff(writer, start)).isTrue();
+    }
+    slots.run(running.getFirst(), () -> {});
+    assertThat(started).containsExactly("has none left", "first");
+    slots.run(next, () -> {});
+    assertThat(started).containsExactly("has none left", "first", "second");
+  }
+
   private CompletableFuture<Boolean> start(OneMerge merge) {
     return Futures.call(
         Thread::startVirtualThread,

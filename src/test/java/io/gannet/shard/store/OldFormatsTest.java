@@ -74,7 +74,7 @@ class OldFormatsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = "format-1.zip")
+  @ValueSource(strings = {"format-1.zip", "format-1-packed.zip"})
   void anOldCopyAnswersLikeANewOne(String archive, @TempDir Path folder) throws IOException {
     try (var zip = new ZipInputStream(getClass().getResourceAsStream(archive))) {
       for (ZipEntry entry; (entry = zip.getNextEntry()) != null; ) {

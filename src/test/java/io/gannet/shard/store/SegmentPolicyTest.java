@@ -2,6 +2,7 @@ package io.gannet.shard.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.gannet.common.MemoryBudget;
 import java.io.IOException;
 import java.util.List;
 import org.apache.lucene.document.Field;
@@ -16,18 +17,14 @@ import org.junit.jupiter.api.Test;
 class SegmentPolicyTest {
   @Test
   void tinySegmentsAreMergedEarlyOnlyWhileSegmentsCrowdTheHeap() throws IOException {
-    SegmentPolicy others = new SegmentPolicy();
-    try {
-      others.count(Integer.MAX_VALUE);
-      assertThat(segmentsAfterSixFlushes()).isLessThan(3);
-    } finally {
-      others.count(0);
-    }
-    assertThat(segmentsAfterSixFlushes()).isEqualTo(6);
+    var open = new OpenSegments(new MemoryBudget(1000));
+    assertThat(segmentsAfterSixFlushes(open)).isEqualTo(6);
+    open.add(500);
+    assertThat(segmentsAfterSixFlushes(open)).isLessThan(3);
   }
 
-  private static int segmentsAfterSixFlushes() throws IOException {
-    SegmentPolicy policy = new SegmentPolicy();
+  private static int segmentsAfterSixFlushes(OpenSegments open) throws IOException {
+    SegmentPolicy policy = new SegmentPolicy(open);
     IndexWriterConfig config = new IndexWriterConfig().setMergePolicy(policy);
     config.setMergeScheduler(new SerialMergeScheduler()).setMaxFullFlushMergeWaitMillis(0);
     try (IndexWriter writer = new IndexWriter(new ByteBuffersDirectory(), config)) {
@@ -39,8 +36,6 @@ class SegmentPolicyTest {
         assertThat(reader.numDocs()).isEqualTo(6);
         return reader.leaves().size();
       }
-    } finally {
-      policy.count(0);
     }
   }
 }

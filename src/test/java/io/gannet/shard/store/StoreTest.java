@@ -292,7 +292,7 @@ class StoreTest {
     primary.store.close();
     List<Path> files = Rig.filesUnder(primary.data);
     assertThat(files).noneMatch(file -> file.getFileName().toString().startsWith("log-"));
-    Path sources = files.stream().filter(file -> file.toString().endsWith(".src")).findAny().get();
+    Path sources = files.stream().filter(file -> file.toString().endsWith(".cfs")).findAny().get();
     byte[] bytes = Files.readAllBytes(sources);
     bytes[bytes.length - 20] ^= 1;
     Files.write(sources, bytes);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gannet.common.MemoryBudget;
 import io.gannet.query.column.ColumnCache;
+import io.gannet.query.column.ReaderCache;
 import io.gannet.query.column.TermTrie.Spelling;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -31,7 +32,8 @@ import org.junit.jupiter.api.Test;
 /** A trie of terms finds what Lucene's automata find. */
 class TrieSpellCheckerTest {
   private static final int[] LETTERS = "aabbcdeé\uFFE6😀".codePoints().toArray();
-  private static final ColumnCache COLUMNS = new ColumnCache(new MemoryBudget(1 << 26));
+  private static final ColumnCache COLUMNS =
+      new ColumnCache(new ReaderCache(new MemoryBudget(1 << 26)));
   private static DirectoryReader reader;
 
   private final Random random = new Random(Long.getLong("seed", 7));
@@ -96,7 +98,7 @@ class TrieSpellCheckerTest {
   @Test
   void termsThatShareNothingGetNoTrieAndTakeNoRoom() throws IOException {
     MemoryBudget budget = new MemoryBudget(1 << 26);
-    ColumnCache columns = new ColumnCache(budget);
+    ColumnCache columns = new ColumnCache(new ReaderCache(budget));
     for (int use = 0; use < 3; use++) {
       assertThat(columns.trie(reader.leaves().getFirst().reader(), "hash")).isNull();
     }

@@ -11,6 +11,7 @@ import org.apache.lucene.index.IndexFileNames;
 import org.apache.lucene.index.SegmentInfo;
 import org.apache.lucene.store.ByteArrayDataOutput;
 import org.apache.lucene.store.Directory;
+import org.apache.lucene.store.FlushInfo;
 import org.apache.lucene.store.IOContext;
 import org.apache.lucene.store.IndexOutput;
 import org.apache.lucene.util.ArrayUtil;
@@ -33,13 +34,14 @@ final class BlockWriter implements Closeable {
 
   private final Directory directory;
   private final SegmentInfo segment;
-  private final IOContext context;
+
   private final PackedLongValues.Builder addresses =
       PackedLongValues.monotonicBuilder(PackedInts.COMPACT);
   private final List<Run> runs = new ArrayList<>();
   private final List<byte[]> dictionaries = new ArrayList<>();
   private final ByteArrayDataOutput blockOut = new ByteArrayDataOutput();
 
+  private IOContext context;
   private @Nullable IndexOutput data;
   private @Nullable ZstdCompressCtx compressor;
   private @Nullable ZstdDictCompress compiledDictionary;
@@ -57,6 +59,13 @@ final class BlockWriter implements Closeable {
     this.directory = directory;
     this.segment = segment;
     this.context = context;
+  }
+
+  /**
+   * Tells the directory of a flushed segment's size, if that is known before its files are made.
+   */
+  void expect(int docs, long bytes) {
+    context = IOContext.flush(new FlushInfo(docs, bytes));
   }
 
   /** Sets, once, how the documents given to {@link #add} are stored. */

@@ -2,9 +2,12 @@ package io.gannet.shard.store.codec;
 
 import io.gannet.analysis.inversion.Inverter;
 import io.gannet.mapping.CompletionType;
+import org.apache.lucene.codecs.CompoundFormat;
 import org.apache.lucene.codecs.DocValuesFormat;
+import org.apache.lucene.codecs.FieldInfosFormat;
 import org.apache.lucene.codecs.FilterCodec;
 import org.apache.lucene.codecs.NormsFormat;
+import org.apache.lucene.codecs.PointsFormat;
 import org.apache.lucene.codecs.PostingsFormat;
 import org.apache.lucene.codecs.StoredFieldsFormat;
 import org.apache.lucene.codecs.lucene104.Lucene104Codec;
@@ -16,8 +19,12 @@ import org.apache.lucene.codecs.lucene104.Lucene104Codec;
 public final class Gannet1Codec extends FilterCodec {
   private final Inverter inverter = new Inverter();
   private final StoredFieldsFormat sources = new SourceFormat(inverter);
-  private final PostingsFormat postings = inverter.wrap(delegate.postingsFormat());
-  private final DocValuesFormat docValues = inverter.wrap(delegate.docValuesFormat());
+  private final PostingsFormat postings = inverter.wrap(OnDemand.wrap(delegate.postingsFormat()));
+  private final DocValuesFormat docValues =
+      inverter.wrap(OnDemand.wrap(delegate.docValuesFormat()));
+  private final PointsFormat points = OnDemand.wrap(delegate.pointsFormat());
+  private final CompoundFormat packs = new PackFormat();
+  private final FieldInfosFormat fields = new SharedFields(delegate.fieldInfosFormat());
   private final NormsFormat norms = inverter.wrap(delegate.normsFormat());
 
   public Gannet1Codec() {
@@ -41,6 +48,21 @@ public final class Gannet1Codec extends FilterCodec {
   @Override
   public DocValuesFormat docValuesFormat() {
     return docValues;
+  }
+
+  @Override
+  public FieldInfosFormat fieldInfosFormat() {
+    return fields;
+  }
+
+  @Override
+  public PointsFormat pointsFormat() {
+    return points;
+  }
+
+  @Override
+  public CompoundFormat compoundFormat() {
+    return packs;
   }
 
   @Override

@@ -99,6 +99,9 @@ final class SourceWriter extends StoredFieldsWriter {
 
   @Override
   public void finish(int docs) throws IOException {
+    if (held != null) {
+      blocks.expect(docs, held.length());
+    }
     release();
     blocks.finish(docs);
   }
