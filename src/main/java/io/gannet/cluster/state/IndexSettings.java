@@ -87,6 +87,7 @@ public final class IndexSettings {
   private final int numberOfShards;
   private final int numberOfReplicas;
   private final int totalShardsPerNode;
+  private final int maxResultWindow;
   private final boolean hidden;
   private final NodeFilter filter;
   private final QueryLimits queryLimits;
@@ -97,9 +98,10 @@ public final class IndexSettings {
     this.numberOfShards = values.get(SHARDS);
     this.numberOfReplicas = values.get(REPLICAS);
     this.totalShardsPerNode = values.get(SHARDS_PER_NODE) < 1 ? MAX : values.get(SHARDS_PER_NODE);
+    this.maxResultWindow = values.get(MAX_RESULT_WINDOW);
     this.hidden = values.get(HIDDEN);
     this.filter = new NodeFilter(values, ROUTING);
-    this.queryLimits =
+    var limits =
         new QueryLimits(
             values.get(MAX_TERMS_COUNT),
             values.get(MAX_REGEX_LENGTH),
@@ -107,6 +109,8 @@ public final class IndexSettings {
             values.get(MAX_ANALYZED_OFFSET),
             values.get(DEFAULT_FIELDS),
             true);
+    // A search compares the limits of all its indices.
+    this.queryLimits = limits.equals(QueryLimits.DEFAULT) ? QueryLimits.DEFAULT : limits;
     for (Block block : Block.values()) {
       if (values.get(block.setting())) {
         blocks.add(block);
@@ -175,7 +179,7 @@ public final class IndexSettings {
   }
 
   public int maxResultWindow() {
-    return get(MAX_RESULT_WINDOW);
+    return maxResultWindow;
   }
 
   /** How many started copies a write needs by default, or {@link #ALL_COPIES}. */

@@ -138,7 +138,7 @@ public final class NodeSearch implements SpareCores {
       SearchJob job, SearchSource source, ShardTarget target, long budgetNanos, Task task) {
     Held held = acquire(job, target);
     try {
-      caches.filters().track(target.shard(), held.reader().reader());
+
       return new OpenShard(
           held, job, source, target, budgetNanos, limits(target.shard()), caches, task);
     } catch (RuntimeException failure) {

@@ -33,6 +33,7 @@ final class OpenShard implements AutoCloseable {
   private final SearchJob job;
   private final SearchSource source;
   private final ShardTarget target;
+  private final SearchCaches caches;
   private final ShardSearcher searcher;
 
   OpenShard(
@@ -48,6 +49,7 @@ final class OpenShard implements AutoCloseable {
     this.job = job;
     this.source = source;
     this.target = target;
+    this.caches = caches;
     ShardRequest request =
         new ShardRequest(
             target.shard().index(),
@@ -113,6 +115,7 @@ final class OpenShard implements AutoCloseable {
     if (job.kind() == SearchJob.Kind.LIVE) {
       reader().noteSearch();
     }
+    trackFilters();
     searcher.helpedBy(cores);
     return job.kind() == SearchJob.Kind.NEXT_PAGE
         ? QueryPhase.next(searcher, target.after(), held.buffer())
@@ -125,7 +128,12 @@ final class OpenShard implements AutoCloseable {
   }
 
   List<BytesRef> fetch(TopHits hits, SpareCores cores) throws IOException {
+    trackFilters();
     return SharedFetch.run(searcher, source.fetch(), hits, cores);
+  }
+
+  private void trackFilters() {
+    caches.filters().track(target.shard(), reader().reader());
   }
 
   @Override
