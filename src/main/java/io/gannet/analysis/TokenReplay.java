@@ -10,7 +10,7 @@ import org.apache.lucene.util.BytesRef;
 
 /**
  * The one token stream that indexing uses. It plays back {@link RecordedTokens}, or splits ASCII
- * text as the standard analyzer would, without ever making chars of it.
+ * and {@link PlainLetters} as the standard analyzer would, without ever making chars of it.
  */
 public final class TokenReplay extends TokenStream {
   private static final ThreadLocal<TokenReplay> PER_THREAD =
@@ -20,7 +20,7 @@ public final class TokenReplay extends TokenStream {
 
   private final BytesRef term = new BytesRef();
   private final BytesRef payloadBytes = new BytesRef();
-  private final AsciiWords words = new AsciiWords(term);
+  private final PlainWords words = new PlainWords(term);
   private final ByteArrayDataInput recording = new ByteArrayDataInput();
   private final PositionIncrementAttribute position;
   private final OffsetAttribute offsets;
@@ -48,7 +48,7 @@ public final class TokenReplay extends TokenStream {
     return count < MANY_VALUES ? forThisThread() : new TokenReplay();
   }
 
-  /** Starts over on a recording or on ASCII text; {@code gap} positions follow its last token. */
+  /** Starts over on a recording or on plain text; {@code gap} positions follow its last token. */
   public TokenReplay of(BytesRef value, int gap) {
     positionGap = gap;
     recorded = value.length > 0 && value.bytes[value.offset] == RecordedTokens.MARK;

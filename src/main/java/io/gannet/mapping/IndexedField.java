@@ -51,7 +51,7 @@ public final class IndexedField {
     return new IndexedField(name, schema, Shape.BYTES, 0);
   }
 
-  /** Recorded tokens, or ASCII text that the standard analyzer's fast path splits. */
+  /** Recorded tokens, or plain text that the standard analyzer's fast path splits. */
   static IndexedField tokens(String name, IndexableFieldType schema, int positionGap) {
     return new IndexedField(name, schema, Shape.TOKENS, positionGap);
   }

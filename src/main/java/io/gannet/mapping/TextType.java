@@ -1,6 +1,7 @@
 package io.gannet.mapping;
 
 import io.gannet.analysis.Analyzers;
+import io.gannet.analysis.PlainLetters;
 import io.gannet.analysis.RecordedTokens;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -139,9 +140,16 @@ public class TextType extends TermsFieldType {
 
   @Override
   void index(Scalar value, FieldValues document) {
-    if (standard && value.ascii && indexed && !hasDocValues) {
-      // Splitting ASCII cannot fail, so it waits until Lucene asks for the tokens.
+    boolean splits = standard && indexed && !hasDocValues;
+    BytesRef plain =
+        splits && !value.ascii && !hasOffsets()
+            ? PlainLetters.lowered(value.bytes, value.offset, value.length)
+            : null;
+    if (splits && value.ascii) {
+      // Splitting plain text cannot fail, so it waits until Lucene asks for the tokens.
       document.add(tokens, value.bytes, value.offset, value.length);
+    } else if (plain != null) {
+      document.add(tokens, plain);
     } else if (indexed || hasDocValues) {
       BytesRef recorded = RecordedTokens.record(indexAnalyzer, name, value.text());
       document.add(tokens, recorded);
@@ -149,6 +157,10 @@ public class TextType extends TermsFieldType {
         RecordedTokens.terms(recorded).forEach(term -> document.add(fielddata, term));
       }
     }
+  }
+
+  private boolean hasOffsets() {
+    return tokens.schema.indexOptions() == IndexOptions.DOCS_AND_FREQS_AND_POSITIONS_AND_OFFSETS;
   }
 
   @Override

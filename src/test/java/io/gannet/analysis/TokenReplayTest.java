@@ -42,6 +42,34 @@ class TokenReplayTest {
   }
 
   @Test
+  void plainLettersSplitAsTheStandardAnalyzerDoes() throws IOException {
+    Random random = new Random(1);
+    int plain = 0;
+    for (int round = 0; round < 20_000; round++) {
+      char letter = (char) (0x80 + round % 0x800);
+      String alphabet = round % 50 == 0 ? "éЖЖЖЖЖЖ" + "Ж".repeat(200) + " " : "aZ9_.':,; éЖ";
+      StringBuilder text = new StringBuilder("a" + letter + "1 " + letter + "." + letter + " ");
+      for (int left = random.nextInt(round % 50 == 0 ? 700 : 20); left > 0; left--) {
+        text.append(
+            random.nextInt(5) == 0 ? letter : alphabet.charAt(random.nextInt(alphabet.length())));
+      }
+      BytesRef padded = new BytesRef("é" + text + "é");
+      BytesRef lowered = PlainLetters.lowered(padded.bytes, 2, padded.length - 4);
+      if (lowered != null) {
+        plain++;
+        assertThat(withoutOffsets(tokens(TokenReplay.forThisThread().of(lowered, 0))))
+            .as("[%s]", text)
+            .isEqualTo(withoutOffsets(tokens(STANDARD.tokenStream("f", text.toString()))));
+      }
+    }
+    assertThat(plain).isBetween(5_000, 15_000);
+  }
+
+  private static List<String> withoutOffsets(List<String> tokens) {
+    return tokens.stream().map(token -> token.substring(0, token.lastIndexOf(' '))).toList();
+  }
+
+  @Test
   void aRecordingPlaysBackWhatTheAnalyzerGave() throws IOException {
     Analyzer english = new EnglishAnalyzer();
     for (String text : List.of("", "the", "The Cafés of 東京 are running to the")) {

@@ -45,11 +45,6 @@ public final class Inverter {
     return terms;
   }
 
-  /** How many segments are being built. */
-  public int unflushed() {
-    return unflushed.size();
-  }
-
   public PostingsFormat wrap(PostingsFormat format) {
     return new PostingsFormat(format.getName()) {
       @Override

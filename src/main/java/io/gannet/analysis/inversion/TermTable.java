@@ -1,8 +1,10 @@
 package io.gannet.analysis.inversion;
 
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.lucene.util.BitUtil;
 import org.apache.lucene.util.BytesRef;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers distinct byte strings from zero. A short string is its own key, and a long one's is a
@@ -45,11 +47,24 @@ public final class TermTable {
   }
 
   /**
-   * Brings the place of a term that will soon be asked for into the processor's cache. Calls in a
-   * row wait for memory side by side, which lookups do not, since each branches on what it reads.
+   * Brings the places of terms that will soon be asked for into the processor's cache. These reads
+   * wait for memory side by side, which lookups do not, since each branches on what it reads.
    */
-  public void prefetch(BytesRef term) {
-    prefetched += keys[home(key(term.bytes, term.offset, term.length)) & (keys.length - 1)];
+  public void prefetch(List<? extends @Nullable BytesRef> soon) {
+    if (soon.size() < 2) {
+      return;
+    }
+    int[] slots = new int[soon.size()];
+    for (int i = 0; i < slots.length; i++) {
+      BytesRef term = soon.get(i);
+      slots[i] =
+          term == null ? 0 : home(key(term.bytes, term.offset, term.length)) & (keys.length - 1);
+    }
+    long sum = 0;
+    for (int slot : slots) {
+      sum += keys[slot];
+    }
+    prefetched = sum;
   }
 
   public SortedTerms sort() {

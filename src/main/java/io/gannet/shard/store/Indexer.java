@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -57,7 +58,7 @@ final class Indexer implements Closeable {
   private final AtomicLong deletedIdBytes = new AtomicLong();
 
   private final Executor background;
-  private final Gannet1Codec codec = new Gannet1Codec();
+
   private final SegmentFolder folder;
   private final @Nullable Checkpoint base;
   private final Consumer<List<SegmentFile>> precopy;
@@ -65,6 +66,11 @@ final class Indexer implements Closeable {
 
   /** Asked for at the first write, since compiling the mapping would slow a node's start. */
   private final Supplier<@Nullable Sort> order;
+
+  private final AtomicInteger applying = new AtomicInteger();
+
+  /** The most batches at once since the last flush, which is how many segments are being built. */
+  private final AtomicInteger mostApplying = new AtomicInteger();
 
   private volatile @Nullable IndexWriter writer;
 
@@ -124,7 +130,7 @@ final class Indexer implements Closeable {
   private IndexWriterConfig config() {
     var config = new IndexWriterConfig();
     config.setOpenMode(IndexWriterConfig.OpenMode.APPEND);
-    config.setCodec(codec);
+    config.setCodec(new Gannet1Codec());
     config.setCommitOnClose(false);
     config.setIndexDeletionPolicy(new KeepNoCommit());
     config.setRAMBufferSizeMB(IndexingBuffers.MOST_MEGABYTES_PER_WRITER);
@@ -154,17 +160,21 @@ final class Indexer implements Closeable {
    * @throws IllegalArgumentException if Lucene rejects a document, and then nothing has changed
    */
   void apply(IndexBatch batch) throws IOException {
-    use(
-        open -> {
-          if (!batch.replacedIds().isEmpty()) {
-            open.updateDocuments(charged(batch.replacedIds()), batch.columns());
-          } else if (batch.hasDocuments()) {
-            open.addBatch(batch.columns());
-          }
-          return batch.deletedIds().isEmpty()
-              ? 0
-              : open.deleteDocuments(charged(batch.deletedIds()));
-        });
+    mostApplying.accumulateAndGet(applying.incrementAndGet(), Math::max);
+    try {
+      use(open -> apply(batch, open));
+    } finally {
+      applying.decrementAndGet();
+    }
+  }
+
+  private long apply(IndexBatch batch, IndexWriter open) throws IOException {
+    if (!batch.replacedIds().isEmpty()) {
+      open.updateDocuments(charged(batch.replacedIds()), batch.columns());
+    } else if (batch.hasDocuments()) {
+      open.addBatch(batch.columns());
+    }
+    return batch.deletedIds().isEmpty() ? 0 : open.deleteDocuments(charged(batch.deletedIds()));
   }
 
   private DeletedIds charged(List<BytesRef> ids) {
@@ -202,7 +212,7 @@ final class Indexer implements Closeable {
 
   /** Each writing thread has filled a segment, and Lucene would write them one after another. */
   private DirectoryReader flushAll(IndexWriter open) throws IOException {
-    long helpers = Math.min(codec.unflushedSegments() - 1, open.ramBytesUsed() / BYTES_PER_HELPER);
+    long helpers = Math.min(mostApplying.getAndSet(0) - 1, open.ramBytesUsed() / BYTES_PER_HELPER);
     var wanted = new AtomicBoolean(true);
     for (int i = 0; i < helpers; i++) {
       Futures.call(background, () -> help(open, wanted));

@@ -111,14 +111,7 @@ final class LatestDocuments implements Closeable {
     }
     tail.catchUp();
     charge(tail.ramBytesUsed());
-    if (ids.size() > 1) {
-      tail.prefetch(ids);
-    }
-    Tail.@Nullable Entry[] inTail = new Tail.Entry[ids.size()];
-    for (int i = 0; i < inTail.length; i++) {
-      String id = ids.get(i);
-      inTail[i] = id == null ? null : tail.find(id, account);
-    }
+    Tail.@Nullable Entry[] inTail = tail.find(ids, account);
     OpenCheckpoint current = installed;
     return new View(inTail, current == null ? null : current.borrow());
   }

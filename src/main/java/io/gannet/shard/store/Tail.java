@@ -58,7 +58,7 @@ final class Tail {
     if (ids == null) {
       ids = new TermTable();
     }
-    keys.forEach(ids::prefetch);
+    ids.prefetch(keys);
     for (int i = 0; i < keys.size(); i++) {
       BytesRef id = keys.get(i);
       int slot = 2 * ids.add(id.bytes, id.offset, id.length);
@@ -71,20 +71,28 @@ final class Tail {
     readUpTo = record.number();
   }
 
-  /** Makes the next {@link #find} of each of many ids quicker. */
-  void prefetch(List<@Nullable String> soon) {
-    for (String id : soon) {
-      if (ids != null && id != null) {
-        ids.prefetch(Envelope.key(id));
+  /** The last write of each id that is not null and has one here. */
+  @Nullable Entry[] find(List<@Nullable String> sought, Account account) throws IOException {
+    @Nullable Entry[] found = new Entry[sought.size()];
+    if (ids == null) {
+      return found;
+    }
+    List<@Nullable BytesRef> keys = new ArrayList<>(found.length);
+    for (String id : sought) {
+      keys.add(id == null ? null : Envelope.key(id));
+    }
+    ids.prefetch(keys);
+    for (int i = 0; i < found.length; i++) {
+      BytesRef key = keys.get(i);
+      int number = key == null ? TermTable.ABSENT : ids.find(key);
+      if (number != TermTable.ABSENT) {
+        found[i] = read(2 * number, account);
       }
     }
+    return found;
   }
 
-  @Nullable Entry find(String id, Account account) throws IOException {
-    int slot = ids == null ? -1 : 2 * ids.find(Envelope.key(id));
-    if (slot < 0) {
-      return null;
-    }
+  private Entry read(int slot, Account account) throws IOException {
     long range = places[slot + 1];
     account.chargeArray((int) range, "stored document");
     BytesRef bytes = log.read(places[slot], (int) (range >>> 32), (int) range);

@@ -70,11 +70,6 @@ public final class Gannet1Codec extends FilterCodec {
     return norms;
   }
 
-  /** How many segments the writer that has this codec is building, unless it sorts them. */
-  public int unflushedSegments() {
-    return inverter.unflushed();
-  }
-
   @Override
   public StoredFieldsFormat storedFieldsFormat() {
     return sources;

@@ -6,10 +6,11 @@ import org.apache.lucene.util.BitUtil;
 import org.apache.lucene.util.BytesRef;
 
 /**
- * The standard analyzer for ASCII: Unicode's word boundaries, then lower case. Letters, digits and
- * underscores join; one of {@code .':} joins two letters, and one of {@code .',;} two digits.
+ * The standard analyzer for ASCII and lowered {@link PlainLetters}: Unicode's word boundaries, then
+ * lower case. Letters, digits and underscores join; one of {@code .':} joins two letters, and one
+ * of {@code .',;} two digits.
  */
-final class AsciiWords {
+final class PlainWords {
   private static final int MAX_LENGTH = StandardAnalyzer.DEFAULT_MAX_TOKEN_LENGTH;
   private static final int LETTER = 1;
   private static final int DIGIT = 2;
@@ -19,9 +20,10 @@ final class AsciiWords {
   /** Shifted down by this, a byte's class names the kinds of neighbour that it joins. */
   private static final int JOINS = 2;
 
-  private static final byte[] CLASSES = new byte[128];
+  private static final byte[] CLASSES = new byte[256];
 
   static {
+    Arrays.fill(CLASSES, (byte) LETTER);
     for (char c = 0; c < 128; c++) {
       int kind = Character.isLetter(c) ? LETTER : Character.isDigit(c) ? DIGIT : 0;
       int joins = (".':".indexOf(c) >= 0 ? LETTER : 0) | (".',;".indexOf(c) >= 0 ? DIGIT : 0);
@@ -36,17 +38,17 @@ final class AsciiWords {
   private int end;
   private int position;
 
-  AsciiWords(BytesRef term) {
+  PlainWords(BytesRef term) {
     this.term = term;
   }
 
-  void reset(BytesRef ascii) {
+  void reset(BytesRef plain) {
     // Not for each word, since storing a reference in an old object costs as much as finding one.
     term.bytes = word;
     term.offset = 0;
-    text = ascii.bytes;
-    begin = ascii.offset;
-    end = begin + ascii.length;
+    text = plain.bytes;
+    begin = plain.offset;
+    end = begin + plain.length;
     position = begin;
   }
 
@@ -109,11 +111,12 @@ final class AsciiWords {
   }
 
   private boolean joins(int at, int limit) {
-    return at + 1 < limit
-        && ((CLASSES[text[at]] >> JOINS) & CLASSES[text[at - 1]] & CLASSES[text[at + 1]]) != 0;
+    int joined = CLASSES[text[at]] >> JOINS;
+    return joined != 0
+        && at + 1 < limit
+        && (joined & CLASSES[text[at - 1] & 0xFF] & CLASSES[text[at + 1] & 0xFF]) != 0;
   }
 
-  /** What lies beyond the text need not be ASCII, and spoils only the bytes after itself. */
   private long eightAt(int at) {
     return at <= text.length - Long.BYTES
         ? (long) BitUtil.VH_LE_LONG.get(text, at)
@@ -124,11 +127,13 @@ final class AsciiWords {
   private static long wordBytes(long eight) {
     return between(eight | (0x20 * ONES), 'a', 'z')
         | between(eight, '0', '9')
-        | between(eight, '_', '_');
+        | between(eight, '_', '_')
+        | (eight & HIGH_BITS);
   }
 
   private static long between(long eight, char lowest, char highest) {
-    return (eight + (0x80 - lowest) * ONES) & ~(eight + (0x7F - highest) * ONES) & HIGH_BITS;
+    long low = eight & ~HIGH_BITS;
+    return (low + (0x80 - lowest) * ONES) & ~((low + (0x7F - highest) * ONES) | eight) & HIGH_BITS;
   }
 
   private boolean hasLetterOrDigit(int length) {
