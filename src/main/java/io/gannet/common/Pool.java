@@ -13,14 +13,18 @@ import org.jspecify.annotations.Nullable;
 /** Threads for work that may block. They start on demand and end when idle. */
 public final class Pool implements Executor, AutoCloseable {
   private final String name;
+  private final int threadCount;
   private final int queueLimit;
   private final @Nullable MemoryBudget budget;
   private final AtomicInteger started = new AtomicInteger();
   private final AtomicLong rejected = new AtomicLong();
   private final ThreadPoolExecutor threads;
+  private final @Nullable Spares spares;
 
   /** Room to walk the deepest JSON by recursion. Only the pages that are touched cost memory. */
   private static final int STACK_BYTES = 4 << 20;
+
+  private static final int CLOSING_SECONDS = 10;
 
   private final class Worker extends Thread {
     Worker(Runnable work, String threadName) {
@@ -34,17 +38,24 @@ public final class Pool implements Executor, AutoCloseable {
   }
 
   public Pool(String name, int threadCount, int queueLimit) {
-    this(name, threadCount, queueLimit, null);
+    this(name, threadCount, threadCount, queueLimit, null);
   }
 
-  Pool(String name, int threadCount, int queueLimit, @Nullable MemoryBudget budget) {
+  /** Threads beyond the {@code regulars} are {@link Spares}. */
+  Pool(String name, int regulars, int threadCount, int queueLimit, @Nullable MemoryBudget budget) {
     this.budget = budget;
     this.name = name;
+    this.threadCount = threadCount;
     this.queueLimit = queueLimit;
-    threads =
+    threads = executor(regulars);
+    spares = threadCount > regulars ? new Spares(threads, executor(threadCount - regulars)) : null;
+  }
+
+  private ThreadPoolExecutor executor(int size) {
+    var executor =
         new ThreadPoolExecutor(
-            threadCount,
-            threadCount,
+            size,
+            size,
             1,
             TimeUnit.MINUTES,
             new LinkedBlockingQueue<>(),
@@ -52,7 +63,8 @@ public final class Pool implements Executor, AutoCloseable {
             (_, _) -> {
               throw GannetException.stopping();
             });
-    threads.allowCoreThreadTimeOut(true);
+    executor.allowCoreThreadTimeOut(true);
+    return executor;
   }
 
   /** Starts new work, or fails with a 429 when the queue is full. */
@@ -63,13 +75,17 @@ public final class Pool implements Executor, AutoCloseable {
           GannetException.rejected(
               "the [" + name + "] queue is full at " + queueLimit + " entries"));
     }
-    return Futures.call(threads, work);
+    return Futures.call(this, work);
   }
 
   /** Continues work that was already admitted, so a full queue never refuses it. */
   @Override
   public void execute(Runnable continuation) {
-    threads.execute(continuation);
+    if (spares == null) {
+      threads.execute(continuation);
+    } else {
+      spares.execute(continuation);
+    }
   }
 
   /** As {@link #execute}, but at once if the caller already runs here. */
@@ -96,11 +112,11 @@ public final class Pool implements Executor, AutoCloseable {
   }
 
   public int threadCount() {
-    return threads.getCorePoolSize();
+    return threadCount;
   }
 
   public int active() {
-    return threads.getActiveCount();
+    return spares == null ? threads.getActiveCount() : spares.active();
   }
 
   /** How often a full queue has refused work. */
@@ -117,7 +133,10 @@ public final class Pool implements Executor, AutoCloseable {
   public void close() {
     threads.shutdown();
     try {
-      threads.awaitTermination(10, TimeUnit.SECONDS);
+      threads.awaitTermination(CLOSING_SECONDS, TimeUnit.SECONDS);
+      if (spares != null) {
+        spares.close(CLOSING_SECONDS);
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
