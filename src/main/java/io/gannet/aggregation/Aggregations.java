@@ -1,5 +1,7 @@
 package io.gannet.aggregation;
 
+import org.jspecify.annotations.Nullable;
+import org.apache.lucene.search.Query;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.aggregation.core.Aggregation;
 import io.gannet.aggregation.core.AggregationContext;
@@ -39,6 +41,17 @@ public final class Aggregations {
   /** Refuses, with a 400, aggregations that do not suit the shard's fields. */
   public AggregationCollector collector(AggregationContext context) throws IOException {
     return new AggregationCollector(context, top);
+  }
+
+  /** The results, if they can be had without reading most of a query's matches. */
+  public @Nullable PartialAggregations fromFewOf(Query matches, AggregationContext context)
+      throws IOException {
+    Partial found =
+        top.nodes().size() == 1
+            ? top.nodes().getFirst().aggregation().fromFewOf(matches, context)
+            : null;
+    context.releaseWorkingMemory();
+    return found == null ? null : new PartialAggregations(List.of(found));
   }
 
   /** Combines the results of one or more shards or earlier reduces, in batches of any size. */

@@ -1,5 +1,6 @@
 package io.gannet.aggregation.bucket;
 
+import org.apache.lucene.search.Query;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.aggregation.core.Aggregation;
 import io.gannet.aggregation.core.AggregationContext;
@@ -80,11 +81,22 @@ public record Composite(
 
   @Override
   public Aggregator aggregator(AggregationContext context, int owners) throws IOException {
+    List<Ranks> ranks = open(context);
+    CompositeAggregator.skipToCursor(this, ranks.getFirst(), context);
+    return new CompositeAggregator(this, context, ranks, owners);
+  }
+
+  List<Ranks> open(AggregationContext context) throws IOException {
     List<Ranks> ranks = new ArrayList<>(sources.size());
     for (CompositeSource source : sources) {
       ranks.add(new Ranks(source, context));
     }
-    return new CompositeAggregator(this, context, ranks, owners);
+    return ranks;
+  }
+
+  @Override
+  public @Nullable Found fromFewOf(Query matches, AggregationContext context) throws IOException {
+    return children.needsScores() ? null : new CompositeSeek(this, context).page(matches);
   }
 
   @Override

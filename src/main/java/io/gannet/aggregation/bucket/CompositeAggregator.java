@@ -13,7 +13,7 @@ import java.util.List;
  * Finds a shard's first combinations after the cursor. Once it has a page of them it ignores the
  * documents whose first value comes later, so that it does not hold every combination.
  */
-final class CompositeAggregator extends GroupingAggregator {
+final class CompositeAggregator extends ZonedAggregator {
   private final Composite composite;
   private final Ranks first;
 
@@ -35,15 +35,24 @@ final class CompositeAggregator extends GroupingAggregator {
     JsonNode after = composite.after();
     for (int i = 0; after != null && i < ranks.size(); i++) {
       CompositeSource spec = composite.sources().get(i);
-      cursor.add(place(spec, ranks.get(i), after.get(spec.name())));
+      cursor.add(place(spec, ranks.get(i), after, context));
     }
-    if (after != null && first.isOrdered()) {
-      Long least = first.first(rank -> cursor.getFirst().of(rank) >= 0);
+  }
+
+  /** Leaves out the values of the first source that come before the cursor. */
+  static void skipToCursor(Composite composite, Ranks first, AggregationContext context)
+      throws IOException {
+    if (composite.after() != null && first.isOrdered()) {
+      Side cursor = place(composite.sources().getFirst(), first, composite.after(), context);
+      Long least = first.first(rank -> cursor.of(rank) >= 0);
       first.limit(least == null ? Long.MAX_VALUE : least, Long.MAX_VALUE);
     }
   }
 
-  private Side place(CompositeSource spec, Ranks source, JsonNode given) throws IOException {
+  private static Side place(
+      CompositeSource spec, Ranks source, JsonNode after, AggregationContext context)
+      throws IOException {
+    JsonNode given = after.get(spec.name());
     // A field that is not mapped has only the absent key, to which all values compare alike.
     Object wanted =
         source.style().kind() == Style.Kind.UNMAPPED && !given.isNull()
@@ -94,6 +103,10 @@ final class CompositeAggregator extends GroupingAggregator {
       }
     }
     return Best.of(all, count, composite.size(), groups::compare);
+  }
+
+  boolean hasFullPage() throws IOException {
+    return page(0).length == composite.size();
   }
 
   @Override

@@ -44,7 +44,7 @@ final class DateSteps extends Steps {
   }
 
   @Override
-  long stepOf(long value) {
+  public long stepOf(long value) {
     long millis = millis(value);
     if (millis < start || millis >= end) {
       locate(Math.clamp(millis, -FARTHEST, FARTHEST));

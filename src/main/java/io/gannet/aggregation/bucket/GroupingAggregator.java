@@ -53,6 +53,10 @@ abstract class GroupingAggregator implements Aggregator {
     recording = waits ? new Recording(context, level.needsScores()) : null;
   }
 
+  final boolean childrenWait() {
+    return recording != null;
+  }
+
   @Override
   public void collect(Block block) throws IOException {
     children.collect(groups.add(block));

@@ -38,7 +38,7 @@ record NumberScale(double interval, double offset) implements Scale {
       private double[] doubles = {};
 
       @Override
-      long stepOf(long value) {
+      public long stepOf(long value) {
         return step(source.toDouble(value));
       }
 

@@ -1,5 +1,9 @@
 package io.gannet.aggregation.bucket;
 
+import io.gannet.aggregation.core.Page;
+import io.gannet.query.column.Column;
+import org.jspecify.annotations.Nullable;
+import org.apache.lucene.search.Query;
 import io.gannet.aggregation.core.AggregationContext;
 import io.gannet.aggregation.core.Block;
 import io.gannet.aggregation.core.Style;
@@ -12,7 +16,7 @@ import java.io.IOException;
  * The values of a composite source as longs that ascend in the order asked for, with one more for
  * documents that have no value.
  */
-final class Ranks implements ValueSource {
+final class Ranks implements ValueSource, Stepped {
   private final CompositeSource spec;
   private final ValueSource source;
   private final Values filled;
@@ -79,6 +83,28 @@ final class Ranks implements ValueSource {
   }
 
   @Override
+  public @Nullable Column unstepped(Page page) throws IOException {
+    return source instanceof Stepped steps ? steps.unstepped(page) : null;
+  }
+
+  @Override
+  public long stepOf(long value) {
+    return rank(((Stepped) source).stepOf(value));
+  }
+
+  @Override
+  public boolean keeps(long rank) {
+    return rank >= least && rank <= greatest;
+  }
+
+  @Override
+  public @Nullable Query holding(long low, long high) throws IOException {
+    return spec.missingBucket() && low <= absent && absent <= high
+        ? null
+        : source.holding(Math.min(rank(low), rank(high)), Math.max(rank(low), rank(high)));
+  }
+
+  @Override
   public boolean isOrdered() {
     return source.isOrdered();
   }
@@ -103,12 +129,12 @@ final class Ranks implements ValueSource {
 
   @Override
   public long min() {
-    return min;
+    return Math.max(min, least);
   }
 
   @Override
   public long max() {
-    return max;
+    return Math.min(max, greatest);
   }
 
   @Override

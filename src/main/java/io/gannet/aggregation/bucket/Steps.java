@@ -1,12 +1,16 @@
 package io.gannet.aggregation.bucket;
 
+import io.gannet.aggregation.core.Page;
+import io.gannet.query.column.Column;
+import org.jspecify.annotations.Nullable;
+import org.apache.lucene.search.Query;
 import io.gannet.aggregation.core.Block;
 import io.gannet.aggregation.core.ValueSource;
 import io.gannet.aggregation.core.Values;
 import java.io.IOException;
 
 /** The values of a source, each replaced by a number for its histogram bucket. */
-abstract class Steps implements ValueSource {
+abstract class Steps implements ValueSource, Stepped {
   final ValueSource source;
   private long least = Long.MIN_VALUE;
   private long greatest = Long.MAX_VALUE;
@@ -15,8 +19,14 @@ abstract class Steps implements ValueSource {
     this.source = source;
   }
 
-  /** The step of a value. It never falls as the value rises. */
-  abstract long stepOf(long value);
+  /** It never falls as the value rises. */
+  @Override
+  public abstract long stepOf(long value);
+
+  @Override
+  public final @Nullable Column unstepped(Page page) throws IOException {
+    return source.column(page);
+  }
 
   abstract void replaceWithSteps(Values values);
 
@@ -29,7 +39,8 @@ abstract class Steps implements ValueSource {
     greatest = to;
   }
 
-  final boolean keeps(long step) {
+  @Override
+  public final boolean keeps(long step) {
     return step >= least && step <= greatest;
   }
 
@@ -39,6 +50,13 @@ abstract class Steps implements ValueSource {
     replaceWithSteps(values);
     boolean limited = least != Long.MIN_VALUE || greatest != Long.MAX_VALUE;
     return limited ? values.retainBetween(least, greatest) : values;
+  }
+
+  @Override
+  public final @Nullable Query holding(long low, long high) throws IOException {
+    Long first = source.first(value -> stepOf(value) >= low);
+    Long beyond = source.first(value -> stepOf(value) > high);
+    return first == null ? null : source.holding(first, beyond == null ? source.max() : beyond - 1);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.gannet.aggregation.core;
 
+import org.jspecify.annotations.Nullable;
+import org.apache.lucene.search.Query;
 import java.io.IOException;
 import java.util.List;
 
@@ -15,6 +17,14 @@ public interface Aggregation<P extends Partial> {
    * @param owners a bound on the numbers of the parent's buckets, or {@link Aggregator#MANY}
    */
   Aggregator aggregator(AggregationContext context, int owners) throws IOException;
+
+  /**
+   * Its result for a query's matches, if it can be had from a small part of them. Only a request's
+   * one aggregation is asked.
+   */
+  default @Nullable P fromFewOf(Query matches, AggregationContext context) throws IOException {
+    return null;
+  }
 
   /** Combines two or more partial results. It loses nothing that a later merge would need. */
   P merge(List<P> partials, Reduction reduction);

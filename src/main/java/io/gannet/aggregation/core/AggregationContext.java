@@ -64,7 +64,7 @@ public final class AggregationContext {
   }
 
   /** Roughly how many documents the aggregators that are made now will be given. */
-  long expectedMatches() {
+  public long expectedMatches() {
     if (expectedMatches < 0) {
       try {
         IndexSearcher searcher = queries.searcher();

@@ -1,5 +1,6 @@
 package io.gannet.aggregation.core;
 
+import org.apache.lucene.search.Query;
 import io.gannet.mapping.Bounds;
 import io.gannet.mapping.DateType;
 import io.gannet.mapping.DocValuesKind;
@@ -130,7 +131,7 @@ final class NumberValues implements ValueSource {
 
   @Override
   public int countBetween(LeafReaderContext segment, long low, long high) throws IOException {
-    if (recode != null || missing != null || !field.hasPoints()) {
+    if (!isInPoints()) {
       return -1;
     }
     return low > high
@@ -138,6 +139,15 @@ final class NumberValues implements ValueSource {
         : LongPoint.newRangeQuery(field.name(), low, high)
             .createWeight(searcher, ScoreMode.COMPLETE_NO_SCORES, 1)
             .count(segment);
+  }
+
+  @Override
+  public @Nullable Query holding(long low, long high) {
+    return isInPoints() ? field.rangeQuery(new Bounds(low, high)) : null;
+  }
+
+  private boolean isInPoints() {
+    return recode == null && missing == null && field.hasPoints();
   }
 
   @Override

@@ -1,5 +1,8 @@
 package io.gannet.aggregation.core;
 
+import java.util.ArrayList;
+import org.apache.lucene.search.TermInSetQuery;
+import org.apache.lucene.search.Query;
 import io.gannet.mapping.FieldType;
 import io.gannet.mapping.ValueFormat;
 import io.gannet.query.column.Column;
@@ -16,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class TermValues implements ValueSource {
   /** With more than one document in this many deleted, counting the live ones is as quick. */
   private static final int MOST_DELETED = 3;
+
+  private static final int MOST_TERMS_TO_LIST = 1 << 16;
+  private static final int BYTES_PER_TERM = 48;
 
   private final AggregationContext context;
   private final FieldType field;
@@ -79,10 +85,8 @@ final class TermValues implements ValueSource {
 
   @Override
   public boolean countAll(LeafReaderContext segment, Counts counts) throws IOException {
-    Terms terms = field.isPlainLuceneField() ? segment.reader().terms(field.name()) : null;
-    // The postings stand in for the doc values only if they have the same terms.
+    Terms terms = postingsOf(segment);
     if (terms == null
-        || terms.size() != ordinals.countIn(segment.ord)
         || segment.reader().numDeletedDocs() > segment.reader().maxDoc() / MOST_DELETED) {
       return false;
     }
@@ -115,6 +119,30 @@ final class TermValues implements ValueSource {
       }
     }
     return true;
+  }
+
+  /** The postings stand in for the doc values only if they have the same terms. */
+  private @Nullable Terms postingsOf(LeafReaderContext segment) throws IOException {
+    Terms terms = field.isPlainLuceneField() ? segment.reader().terms(field.name()) : null;
+    return terms != null && terms.size() == ordinals.countIn(segment.ord) ? terms : null;
+  }
+
+  @Override
+  public @Nullable Query holding(long low, long high) throws IOException {
+    if (missing != null || high - low >= MOST_TERMS_TO_LIST) {
+      return null;
+    }
+    for (LeafReaderContext segment : segments) {
+      if (ordinals.countIn(segment.ord) > 0 && postingsOf(segment) == null) {
+        return null;
+      }
+    }
+    List<BytesRef> terms = new ArrayList<>();
+    for (long value = low; value <= high; value++) {
+      terms.add(key(value));
+      context.charge(2L * (BYTES_PER_TERM + terms.getLast().length));
+    }
+    return new TermInSetQuery(field.name(), terms);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.gannet.aggregation.core;
 
+import org.apache.lucene.search.Query;
 import io.gannet.query.column.Column;
 import java.io.IOException;
 import org.apache.lucene.index.LeafReaderContext;
@@ -102,6 +103,11 @@ public interface ValueSource {
    */
   default int countBetween(LeafReaderContext segment, long low, long high) throws IOException {
     return -1;
+  }
+
+  /** The documents with a value in a range, both ends included; null if no index lists them. */
+  default @Nullable Query holding(long low, long high) throws IOException {
+    return null;
   }
 
   /** Judges values. */

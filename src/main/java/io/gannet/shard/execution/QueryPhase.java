@@ -131,16 +131,21 @@ public final class QueryPhase {
       return null;
     }
     Query everything = shard.rewrite(shard.visible(MatchAllDocsQuery.INSTANCE));
-    AggregationCollector collector =
-        aggregations.collector(
-            new AggregationContext(
-                shard.context(),
-                matches.aggregated(),
-                everything,
-                shard.caches().columns(),
-                loader,
-                shard.task()));
-    if (shard.request().budgetNanos() != ShardRequest.NO_BUDGET) {
+    AggregationContext context =
+        new AggregationContext(
+            shard.context(),
+            matches.aggregated(),
+            everything,
+            shard.caches().columns(),
+            loader,
+            shard.task());
+    boolean timed = shard.request().budgetNanos() != ShardRequest.NO_BUDGET;
+    PartialAggregations quick = timed ? null : aggregations.fromFewOf(matches.aggregated(), context);
+    if (quick != null) {
+      return quick;
+    }
+    AggregationCollector collector = aggregations.collector(context);
+    if (timed) {
       collectWhileThereIsTime(shard, matches.aggregated(), collector);
     } else {
       long total = collector.run(matches.aggregated());
