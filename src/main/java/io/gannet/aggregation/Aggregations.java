@@ -1,7 +1,5 @@
 package io.gannet.aggregation;
 
-import org.jspecify.annotations.Nullable;
-import org.apache.lucene.search.Query;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.aggregation.core.Aggregation;
 import io.gannet.aggregation.core.AggregationContext;
@@ -15,6 +13,8 @@ import io.gannet.task.Task;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.lucene.search.Query;
+import org.jspecify.annotations.Nullable;
 
 /** The parsed {@code aggs} of a request. Immutable, and shared by all shards and phases. */
 public final class Aggregations {

@@ -113,9 +113,14 @@ class CompositePagingTest {
       }
     }
     Function<List<Long>, String> shown =
-        key -> "{'a':" + lead.shown.apply(key.getFirst()) + (byKind ? ",'b':" + key.getLast() : "") + "}";
+        key ->
+            "{'a':"
+                + lead.shown.apply(key.getFirst())
+                + (byKind ? ",'b':" + key.getLast() : "")
+                + "}";
     List<List<Long>> keys = List.copyOf(all.keySet());
-    int skipped = random.nextInt(4) == 0 ? keys.size() - random.nextInt(20) : random.nextInt(keys.size());
+    int skipped =
+        random.nextInt(4) == 0 ? keys.size() - random.nextInt(20) : random.nextInt(keys.size());
     List<String> expected = new ArrayList<>();
     for (List<Long> key : keys.subList(skipped, keys.size())) {
       List<Integer> numbers = all.get(key).stream().filter(n -> n >= from).toList();
@@ -142,7 +147,9 @@ class CompositePagingTest {
     JsonNode answer = node.post("/visits/_search", quoted(body)).ok();
     String last = topHit ? "/last/hits/hits/0/sort/0" : "/last/value";
     assertThat(answer.at("/aggregations/c/buckets"))
-        .map(bucket -> bucket.get("key") + " " + bucket.get("doc_count") + " " + bucket.at(last).asInt())
+        .map(
+            bucket ->
+                bucket.get("key") + " " + bucket.get("doc_count") + " " + bucket.at(last).asInt())
         .as(body)
         .isEqualTo(expected);
     assertThat(answer.at("/hits/total/value").asLong())

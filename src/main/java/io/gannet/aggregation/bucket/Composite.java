@@ -1,6 +1,5 @@
 package io.gannet.aggregation.bucket;
 
-import org.apache.lucene.search.Query;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.aggregation.core.Aggregation;
 import io.gannet.aggregation.core.AggregationContext;
@@ -16,6 +15,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
 
 /** {@code composite}: one page of all the combinations of some sources' values, in their order. */

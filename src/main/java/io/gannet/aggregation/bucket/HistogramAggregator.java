@@ -1,11 +1,9 @@
 package io.gannet.aggregation.bucket;
 
 import io.gannet.aggregation.core.AggregationContext;
-import io.gannet.aggregation.core.Block;
 import io.gannet.aggregation.core.Level;
 import io.gannet.aggregation.core.Partial;
 import io.gannet.aggregation.core.ValueSource;
-import io.gannet.query.column.Column;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -1,16 +1,16 @@
 package io.gannet.aggregation.bucket;
 
-import io.gannet.aggregation.core.Page;
-import io.gannet.query.column.Column;
-import org.jspecify.annotations.Nullable;
-import org.apache.lucene.search.Query;
 import io.gannet.aggregation.core.AggregationContext;
 import io.gannet.aggregation.core.Block;
+import io.gannet.aggregation.core.Page;
 import io.gannet.aggregation.core.Style;
 import io.gannet.aggregation.core.ValueSource;
 import io.gannet.aggregation.core.Values;
 import io.gannet.common.GannetException;
+import io.gannet.query.column.Column;
 import java.io.IOException;
+import org.apache.lucene.search.Query;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values of a composite source as longs that ascend in the order asked for, with one more for

@@ -1,13 +1,13 @@
 package io.gannet.aggregation.bucket;
 
-import io.gannet.aggregation.core.Page;
-import io.gannet.query.column.Column;
-import org.jspecify.annotations.Nullable;
-import org.apache.lucene.search.Query;
 import io.gannet.aggregation.core.Block;
+import io.gannet.aggregation.core.Page;
 import io.gannet.aggregation.core.ValueSource;
 import io.gannet.aggregation.core.Values;
+import io.gannet.query.column.Column;
 import java.io.IOException;
+import org.apache.lucene.search.Query;
+import org.jspecify.annotations.Nullable;
 
 /** The values of a source, each replaced by a number for its histogram bucket. */
 abstract class Steps implements ValueSource, Stepped {

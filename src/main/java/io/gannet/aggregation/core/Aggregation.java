@@ -1,9 +1,9 @@
 package io.gannet.aggregation.core;
 
-import org.jspecify.annotations.Nullable;
-import org.apache.lucene.search.Query;
 import java.io.IOException;
 import java.util.List;
+import org.apache.lucene.search.Query;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One parsed aggregation, with those below it. It is immutable and knows no index.

@@ -1,6 +1,5 @@
 package io.gannet.aggregation.core;
 
-import org.apache.lucene.search.Query;
 import io.gannet.mapping.Bounds;
 import io.gannet.mapping.DateType;
 import io.gannet.mapping.DocValuesKind;
@@ -13,6 +12,7 @@ import java.util.function.LongUnaryOperator;
 import org.apache.lucene.document.LongPoint;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.Query;
 import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.util.Bits;
 import org.apache.lucene.util.NumericUtils;

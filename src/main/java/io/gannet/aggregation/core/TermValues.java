@@ -1,17 +1,17 @@
 package io.gannet.aggregation.core;
 
-import java.util.ArrayList;
-import org.apache.lucene.search.TermInSetQuery;
-import org.apache.lucene.search.Query;
 import io.gannet.mapping.FieldType;
 import io.gannet.mapping.ValueFormat;
 import io.gannet.query.column.Column;
 import io.gannet.query.column.GlobalOrdinals;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.SortedSetDocValues;
 import org.apache.lucene.index.Terms;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.search.TermInSetQuery;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package io.gannet.aggregation.core;
 
-import org.apache.lucene.search.Query;
 import io.gannet.query.column.Column;
 import java.io.IOException;
 import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
 
 /**

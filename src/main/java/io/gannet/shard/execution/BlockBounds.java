@@ -94,6 +94,11 @@ final class BlockBounds {
     return low;
   }
 
+  /** Whether the best key is in so many blocks that their order tells little. */
+  boolean tiesAtTheTop() {
+    return best[order[order.length / 4]] == bestOfSegment();
+  }
+
   long bestOfSegment() {
     return best[order[0]];
   }

@@ -79,10 +79,19 @@ final class FieldRanker implements Ranker {
     if (sort.lead() instanceof NumberKey number) {
       number.confine(top, query, leaf);
     }
-    if (!bounds.isScattered()
+    BlockBounds tieBounds = top.firstKey() > bounds.bestOfSegment() ? null : tieBounds(leaf);
+    if (tieBounds != null
+        || !bounds.isScattered()
         || !new ValueWalk(shard, sort.lead(), leaf, bounds, top).run(scorers, wanted)) {
-      new BlockWalk(shard, leaf, bounds, top).run(scorers, wanted);
+      new BlockWalk(shard, leaf, bounds, tieBounds, top).run(scorers, wanted);
     }
+  }
+
+  private @Nullable BlockBounds tieBounds(LeafReaderContext leaf) throws IOException {
+    List<SortKey> keys = sort.keys();
+    return keys.size() > 1 && keys.get(1).spec().hasLastingKeys() && bounds(leaf).tiesAtTheTop()
+        ? shard.caches().bounds(keys.get(1), leaf, shard.task())
+        : null;
   }
 
   private boolean suitsBlocks(LeafReaderContext leaf, long matches, int wanted) throws IOException {
@@ -91,7 +100,9 @@ final class FieldRanker implements Ranker {
         && maxDoc >= FEWEST_DOCS_FOR_BLOCKS
         && matches > 256 + 2L * wanted
         && matches > maxDoc / (4 * BlockBounds.SIZE)
-        && (ValueWalk.pays(maxDoc, matches, wanted) || !bounds(leaf).isScattered());
+        && (ValueWalk.pays(maxDoc, matches, wanted)
+            || !bounds(leaf).isScattered()
+            || tieBounds(leaf) != null);
   }
 
   private BlockBounds bounds(LeafReaderContext leaf) throws IOException {

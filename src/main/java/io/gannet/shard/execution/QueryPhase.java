@@ -140,7 +140,8 @@ public final class QueryPhase {
             loader,
             shard.task());
     boolean timed = shard.request().budgetNanos() != ShardRequest.NO_BUDGET;
-    PartialAggregations quick = timed ? null : aggregations.fromFewOf(matches.aggregated(), context);
+    PartialAggregations quick =
+        timed ? null : aggregations.fromFewOf(matches.aggregated(), context);
     if (quick != null) {
       return quick;
     }

@@ -34,12 +34,13 @@ final class ScoreRanker implements Ranker {
   @Override
   public TopHits rank(int wanted, @Nullable After after, Tally tally) throws IOException {
     tally.atLeast(QueryFacts.fewestMatches(shard, query));
-    Scout scout = Scout.of(query);
+    Scout scout = Scout.of(shard, query);
     if (scout != null && QueryFacts.mostMatches(shard, query) <= QueryFacts.FEW_MATCHES) {
       scout = null;
     }
     if (tally.isOpen() && (scout != null || QueryFacts.isWorthCountingFirst(shard, query))) {
       MatchCounter.countAll(shard, query, tally);
+      scout = tally.isOpen() && tally.count() <= QueryFacts.FEW_MATCHES ? null : scout;
       tally = Tally.none();
     }
     boolean countsAll =
@@ -56,7 +57,7 @@ final class ScoreRanker implements Ranker {
       best.docBase = leaf.docBase;
       if (supplier != null && scout != null && ahead != null && isWorthScouting(supplier, leaf)) {
         Matching exact = new Matching(shard, supplier.get(wanted), leaf);
-        scan(ahead.scorerSupplier(leaf), new Verifier(best, exact, scout.slack()), leaf);
+        scan(ahead.scorerSupplier(leaf), new Verifier(best, exact, scout), leaf);
       } else {
         scan(supplier, best, leaf);
       }
@@ -104,25 +105,25 @@ final class ScoreRanker implements Ranker {
   private static final class Verifier implements LeafCollector {
     private final Best best;
     private final Matching exact;
-    private final float slack;
-    private @Nullable Scorable scout;
+    private final Scout scout;
+    private @Nullable Scorable found;
 
-    Verifier(Best best, Matching exact, float slack) {
+    Verifier(Best best, Matching exact, Scout scout) {
       this.best = best;
       this.exact = exact;
-      this.slack = slack;
+      this.scout = scout;
     }
 
     @Override
     public void setScorer(Scorable scorer) throws IOException {
-      scout = scorer;
+      found = scorer;
       prune(scorer);
     }
 
     @Override
     public void collect(int doc) throws IOException {
-      Scorable current = Objects.requireNonNull(scout);
-      if (current.score() >= best.worst * slack) {
+      Scorable current = Objects.requireNonNull(found);
+      if (current.score() >= scout.leastFor(best.worst)) {
         float score = exact.scoreOf(doc);
         if (score > best.worst && best.offer(score, doc)) {
           prune(current);
@@ -131,8 +132,9 @@ final class ScoreRanker implements Ranker {
     }
 
     private void prune(Scorable current) throws IOException {
-      if (best.worst > 0) {
-        current.setMinCompetitiveScore(Math.nextUp(best.worst * slack));
+      float least = scout.leastFor(best.worst);
+      if (least > 0) {
+        current.setMinCompetitiveScore(Math.nextUp(least));
       }
     }
   }

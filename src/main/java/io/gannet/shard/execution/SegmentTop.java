@@ -68,6 +68,11 @@ final class SegmentTop {
         || (leadKey == worst[0] && keys.size() == 1 && leaf.docBase + doc > worst[1]);
   }
 
+  /** Whether documents with these first two keys, or worse ones, lose on the second. */
+  boolean losesTie(long leadKey, long secondKey) {
+    return leadKey == queue.worst()[0] && secondKey > queue.worst()[1];
+  }
+
   /** Whether the documents before {@code doc} with this key or a better one were on past pages. */
   boolean isBehind(long leadKey, int doc) {
     return leadKey < firstKey

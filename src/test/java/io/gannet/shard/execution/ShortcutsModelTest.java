@@ -145,11 +145,26 @@ class ShortcutsModelTest {
   /** Alone, boosted, or beside another clause. */
   private String inContext(String query) {
     String other = json("{'match':{'body':'%s'}}", words(random, 1));
-    return switch (random.nextInt(8)) {
+    return switch (random.nextInt(12)) {
       case 0 -> json("{'bool':{'must':%s,'filter':%s,'boost':1.7}}", query, other);
       case 1 -> json("{'bool':{'should':[%s,%s]}}", query, other);
       case 2 -> json("{'bool':{'must':%s,'%s':%s}}", other, oneOf("filter", "must_not"), query);
+      case 3, 4 -> json("{'bool':{'must':[%s,%s]}}", query, besides());
+      case 5 -> json("{'bool':{'must':%s,'should':[%s,%s]}}", query, besides(), besides());
+      case 6 -> json("{'bool':{'%s':%s,'should':%s}}", oneOf("must", "filter"), besides(), query);
       default -> query;
+    };
+  }
+
+  private String besides() {
+    return switch (random.nextInt(3)) {
+      case 0 -> json("{'match':{'title':'%s'}}", words(random, 2));
+      case 1 ->
+          json(
+              "{'match_phrase':{'body':{'query':'%s','slop':%d}}}",
+              words(random, 2), random.nextInt(2));
+      default ->
+          json("{'range':{'n':{'gte':%d,'boost':%s}}}", random.nextInt(SIZE), oneOf("1", "4.5"));
     };
   }
 
