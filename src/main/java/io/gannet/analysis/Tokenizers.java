@@ -1,5 +1,6 @@
 package io.gannet.analysis;
 
+import io.gannet.common.AutomatonLimit;
 import io.gannet.common.GannetException;
 import io.gannet.common.Options;
 import io.gannet.common.Settings;
@@ -68,7 +69,7 @@ final class Tokenizers {
       case "simple_pattern", "simple_pattern_split" -> {
         Automaton pattern =
             Operations.determinize(
-                new RegExp(options.string("pattern", "")).toAutomaton(),
+                AutomatonLimit.checked(new RegExp(options.string("pattern", ""))).toAutomaton(),
                 Operations.DEFAULT_DETERMINIZE_WORK_LIMIT);
         yield () ->
             type.equals("simple_pattern")

@@ -2,6 +2,7 @@ package io.gannet.mapping;
 
 import static org.apache.lucene.search.DocIdSetIterator.NO_MORE_DOCS;
 
+import io.gannet.common.AutomatonLimit;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.lucene.index.DocValues;
@@ -83,14 +84,18 @@ final class ConstantKeywordType extends FieldType {
   public Query wildcardQuery(
       String pattern, boolean caseInsensitive, MultiTermQuery.@Nullable RewriteMethod rewrite) {
     return allIfAccepted(
-        () -> TermsFieldType.wildcardAutomaton(pattern, caseInsensitive),
+        () ->
+            TermsFieldType.wildcardAutomaton(
+                TermsFieldType.checkedWildcard(pattern), caseInsensitive),
         Operations.DEFAULT_DETERMINIZE_WORK_LIMIT);
   }
 
   @Override
   public Query regexpQuery(String pattern, RegexpOptions options) {
     return allIfAccepted(
-        () -> new RegExp(pattern, options.syntaxFlags(), options.matchFlags()).toAutomaton(),
+        () ->
+            AutomatonLimit.checked(new RegExp(pattern, options.syntaxFlags(), options.matchFlags()))
+                .toAutomaton(),
         options.maxStates());
   }
 

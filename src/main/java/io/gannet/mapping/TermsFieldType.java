@@ -1,6 +1,7 @@
 package io.gannet.mapping;
 
 import io.gannet.analysis.RecordedTokens;
+import io.gannet.common.AutomatonLimit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -22,6 +23,7 @@ import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.automaton.Automata;
 import org.apache.lucene.util.automaton.Automaton;
 import org.apache.lucene.util.automaton.Operations;
+import org.apache.lucene.util.automaton.RegExp;
 import org.apache.lucene.util.automaton.TooComplexToDeterminizeException;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +76,8 @@ abstract class TermsFieldType extends FieldType {
 
   final Query termRange(
       @Nullable BytesRef from, boolean includeFrom, @Nullable BytesRef to, boolean includeTo) {
+    AutomatonLimit.checkLength(
+        Math.max(from == null ? 0 : from.length, to == null ? 0 : to.length));
     return build(
         () -> new TermRangeQuery(luceneName(), from, to, includeFrom, includeTo, rewrite(null)));
   }
@@ -82,6 +86,7 @@ abstract class TermsFieldType extends FieldType {
   public Query prefixQuery(
       String prefix, boolean caseInsensitive, MultiTermQuery.@Nullable RewriteMethod rewrite) {
     BytesRef term = term(prefix);
+    AutomatonLimit.checkLength(term.length);
     return build(
         () ->
             caseInsensitive
@@ -94,7 +99,7 @@ abstract class TermsFieldType extends FieldType {
   @Override
   public Query wildcardQuery(
       String pattern, boolean caseInsensitive, MultiTermQuery.@Nullable RewriteMethod rewrite) {
-    String wildcard = pattern(pattern);
+    String wildcard = checkedWildcard(pattern(pattern));
     return build(
         () ->
             caseInsensitive
@@ -108,14 +113,18 @@ abstract class TermsFieldType extends FieldType {
   @Override
   public Query regexpQuery(String pattern, RegexpOptions options) {
     return build(
-        () ->
-            new RegexpQuery(
-                new Term(luceneName(), term(pattern)),
-                options.syntaxFlags(),
-                options.matchFlags(),
-                RegexpQuery.DEFAULT_PROVIDER,
-                options.maxStates(),
-                rewrite(options.rewrite())));
+        () -> {
+          Term term = new Term(luceneName(), term(pattern));
+          AutomatonLimit.checked(
+              new RegExp(term.text(), options.syntaxFlags(), options.matchFlags()));
+          return new RegexpQuery(
+              term,
+              options.syntaxFlags(),
+              options.matchFlags(),
+              RegexpQuery.DEFAULT_PROVIDER,
+              options.maxStates(),
+              rewrite(options.rewrite()));
+        });
   }
 
   @Override
@@ -150,6 +159,12 @@ abstract class TermsFieldType extends FieldType {
     }
   }
 
+  /** A run of stars matches what one does, but Lucene would join each of them to all the rest. */
+  static String checkedWildcard(String pattern) {
+    AutomatonLimit.checkLength(pattern.length());
+    return pattern.contains("**") ? pattern.replaceAll("(?s)(\\\\.)|(\\*)\\*+", "$1$2") : pattern;
+  }
+
   static Automaton wildcardAutomaton(String pattern, boolean caseInsensitive) {
     List<Automaton> parts = new ArrayList<>();
     int[] points = pattern.codePoints().toArray();
@@ -179,6 +194,7 @@ abstract class TermsFieldType extends FieldType {
   }
 
   private static Automaton ignoringCase(BytesRef term) {
+    AutomatonLimit.checkLength(term.length);
     return Automata.makeCaseInsensitiveString(term.utf8ToString());
   }
 

@@ -1,5 +1,6 @@
 package io.gannet.query;
 
+import io.gannet.common.AutomatonLimit;
 import io.gannet.common.Options;
 import io.gannet.mapping.Edits;
 import io.gannet.mapping.FieldType;
@@ -16,11 +17,6 @@ record Fuzzy(
     int maxExpansions,
     boolean transpositions,
     @Nullable RewriteMethod rewrite) {
-  private static final int USUAL_LENGTH = 255;
-
-  /** What Lucene's automata for one and two edits take, at their peak, for each character. */
-  private static final long BYTES_PER_CHARACTER = 64 << 10;
-
   /**
    * Queries spell these options in several ways.
    *
@@ -46,8 +42,8 @@ record Fuzzy(
   }
 
   org.apache.lucene.search.Query of(FieldType type, String term, int edits, QueryContext context) {
-    if (edits > 0 && term.length() > USUAL_LENGTH) {
-      context.task().cover(BYTES_PER_CHARACTER * term.length(), "a long fuzzy term");
+    if (edits > 0) {
+      context.task().cover(AutomatonLimit.fuzzyBytes(term), "a long fuzzy term");
     }
     var query =
         type.fuzzyQuery(

@@ -19,12 +19,15 @@ import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.ReaderUtil;
+import org.apache.lucene.search.AutomatonQuery;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.MatchNoDocsQuery;
 import org.jspecify.annotations.Nullable;
 
 /** What a query needs to know of one shard and one request. For one thread. */
 public final class QueryContext {
+  private static final long FREE_PATTERN_BYTES = 1 << 20;
+
   private final String index;
   private final int shard;
   private final Mapping mapping;
@@ -33,6 +36,7 @@ public final class QueryContext {
   private final Map<Lookup, List<Object>> lookups;
   private final ColumnCache columns;
   private final Task task;
+  private long patternBytes;
   private final Map<String, org.apache.lucene.search.Query> named = new LinkedHashMap<>();
   private final List<org.apache.lucene.search.Query> joined = new ArrayList<>();
 
@@ -117,6 +121,17 @@ public final class QueryContext {
   /** A runner of the script for one segment. */
   public DocumentScript runner(Script script, LeafReaderContext leaf) {
     return script.on(mapping, field -> columns.cursor(leaf.reader(), field), task::check);
+  }
+
+  /** Counts a pattern's automaton. Shards take turns, so the task pays for the largest total. */
+  org.apache.lucene.search.Query charged(org.apache.lucene.search.Query pattern) {
+    if (pattern instanceof AutomatonQuery automaton) {
+      patternBytes += automaton.ramBytesUsed();
+      if (patternBytes > FREE_PATTERN_BYTES) {
+        task.cover(patternBytes, "the patterns of a query");
+      }
+    }
+    return pattern;
   }
 
   Task task() {

@@ -163,14 +163,17 @@ final class QueryStringParser extends QueryParser {
     return inAny(
         name,
         type ->
-            type.wildcardQuery(search.normalizedPattern(type, pattern), false, request.rewrite()));
+            context.charged(
+                type.wildcardQuery(
+                    search.normalizedPattern(type, pattern), false, request.rewrite())));
   }
 
   @Override
   protected @Nullable Query getRegexpQuery(@Nullable String name, String pattern) {
     TermPatterns.checkRegexp(pattern, context);
     var how = new RegexpOptions(TermPatterns.ALL_SYNTAX, 0, request.maxStates(), request.rewrite());
-    return inAny(name, type -> type.regexpQuery(search.normalized(type, pattern), how));
+    return inAny(
+        name, type -> context.charged(type.regexpQuery(search.normalized(type, pattern), how)));
   }
 
   /** Lucene lets a group of exclusions match nothing; here it matches all the other documents. */

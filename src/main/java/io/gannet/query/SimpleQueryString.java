@@ -57,6 +57,8 @@ record SimpleQueryString(String text, StringOptions options, int operators) impl
         new SimpleQueryParser(Analyzers.keyword(), Map.of(), operators) {
           @Override
           protected org.apache.lucene.search.@Nullable Query newDefaultQuery(String words) {
+            // The parser copies all the clauses so far for each word.
+            context.task().check();
             return search.match(TextSearch.Mode.TERMS, fields, words, 1);
           }
 

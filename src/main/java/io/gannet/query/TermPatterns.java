@@ -47,7 +47,7 @@ final class TermPatterns {
         (type, context) -> {
           checkLength("prefix", "Prefix", value, context);
           requirePrefixes(type, context);
-          return type.prefixQuery(value, anyCase, rewrite);
+          return context.charged(type.prefixQuery(value, anyCase, rewrite));
         });
   }
 
@@ -59,7 +59,7 @@ final class TermPatterns {
     return clause.finish(
         (type, context) -> {
           context.requireExpensive("[wildcard] queries");
-          return type.wildcardQuery(value, anyCase, rewrite);
+          return context.charged(type.wildcardQuery(value, anyCase, rewrite));
         });
   }
 
@@ -74,7 +74,7 @@ final class TermPatterns {
     return clause.finish(
         (type, context) -> {
           checkRegexp(value, context);
-          return type.regexpQuery(value, how);
+          return context.charged(type.regexpQuery(value, how));
         });
   }
 

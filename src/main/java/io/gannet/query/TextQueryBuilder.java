@@ -16,6 +16,7 @@ import org.apache.lucene.search.BooleanClause.Occur;
 import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.BoostQuery;
 import org.apache.lucene.search.DisjunctionMaxQuery;
+import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.QueryBuilder;
@@ -98,6 +99,26 @@ class TextQueryBuilder extends QueryBuilder {
         .add(bool.clauses().subList(0, bool.clauses().size() - 1))
         .add(withLastAsPrefix(last.query()), last.occur())
         .build();
+  }
+
+  /** Lucene holds all the tokens before it counts clauses, and takes a phrase for one. */
+  @Override
+  protected Query createFieldQuery(
+      Analyzer analyzer, Occur operator, String field, String text, boolean quoted, int slop) {
+    if (text.length() > QueryParser.MAX_CLAUSES) {
+      try (TokenStream stream = analyzer.tokenStream(field, text)) {
+        stream.reset();
+        for (int tokens = 1; stream.incrementToken(); tokens++) {
+          if (tokens > QueryParser.MAX_CLAUSES) {
+            throw new IndexSearcher.TooManyClauses();
+          }
+        }
+        stream.end();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return super.createFieldQuery(analyzer, operator, field, text, quoted, slop);
   }
 
   @Override

@@ -174,6 +174,39 @@ class InputTest {
   }
 
   @Test
+  void aPatternIsRefusedBeforeItsAutomatonIsBuilt() {
+    for (String pattern :
+        List.of("((a{1000}){1000}){1000}", "(a?){40000}", "(a{997})*&(a{991})*&(a{983})*")) {
+      refused(search("{'regexp':{'s':'" + pattern + "'}}"), "too large", "50000");
+      refused(
+          search("{'query_string':{'lenient':false,'query':'s:/" + pattern + "/'}}"), "too large");
+      refused(
+          post(
+              "/in/_search",
+              "{'aggs':{'a':{'terms':{'field':'_index','include':'" + pattern + "'}}}}"),
+          "too large");
+      refused(
+          post(
+              "/_analyze",
+              "{'text':'a','tokenizer':{'type':'simple_pattern','pattern':'" + pattern + "'}}"),
+          "too large");
+    }
+    search("{'regexp':{'s':'[a-z]{1,63}(-[a-z]{1,63}){0,20}'}}").ok();
+    refused(search("{'wildcard':{'s':'" + "a".repeat(3_000_000) + "'}}"), "50000");
+    refused(search("{'range':{'s':{'gte':'" + "a".repeat(3_000_000) + "'}}}"), "50000");
+  }
+
+  @Test
+  void aRunOfStarsIsOneStar() {
+    node.put("/stars", "{\"mappings\":{\"properties\":{\"k\":{\"type\":\"keyword\"}}}}").ok();
+    post("/stars/_doc/1", "{'k':'a*b'}").ok();
+    post("/stars/_doc/2?refresh", "{'k':'acb'}").ok();
+    String query = "{'query':{'wildcard':{'k':'a%sb'}}}";
+    assertThat(post("/stars/_search", query.formatted("*".repeat(40_000))).ids()).hasSize(2);
+    assertThat(post("/stars/_search", query.formatted("\\\\***")).ids()).containsExactly("1");
+  }
+
+  @Test
   void aHistogramOf24YearsInSecondsIsRefused() {
     refused(
         post(
@@ -198,6 +231,10 @@ class InputTest {
         20,
         n -> post("/deep" + n + "/_doc", "{'a':".repeat(n) + "1" + "}".repeat(n)),
         "mapping depth");
+    limit(
+        QueryParser.MAX_CLAUSES,
+        n -> search("{'match_phrase':{'s':'" + "z ".repeat(n) + "'}}"),
+        "maxClauseCount");
     limit(512, n -> post("/loose/_doc/" + "i".repeat(n), "{}"), "512");
     limit(
         100,

@@ -176,6 +176,18 @@ class OverloadTest {
   }
 
   @Test
+  void thePatternsOfAQueryAreCharged() {
+    node.put("/patterns", "{\"mappings\":{\"properties\":{\"k\":{\"type\":\"keyword\"}}}}").ok();
+    node.put("/patterns/_doc/1?refresh", "{\"k\":\"a\"}").ok();
+    String query =
+        "{\"query\":{\"bool\":{\"should\":["
+            + "{\"regexp\":{\"k\":\".{900}\"}},".repeat(500)
+            + "{\"match_all\":{}}]}}}";
+    assertThat(withRoomFor(4 * MB, () -> node.post("/patterns/_search", query)).text())
+        .contains(FULL, "[the patterns of a query]");
+  }
+
+  @Test
   void aLongStringIsReformattedWhole() {
     JsonNode shown =
         node.get("/load/_search?pretty&filter_path=hits.hits._source.t&q=_id:large").ok();

@@ -7,6 +7,7 @@ import io.gannet.aggregation.core.Keys;
 import io.gannet.aggregation.core.Style;
 import io.gannet.aggregation.core.ValueSource;
 import io.gannet.aggregation.core.ValueSource.Test;
+import io.gannet.common.AutomatonLimit;
 import io.gannet.common.GannetException;
 import io.gannet.common.Options;
 import io.gannet.query.Scalars;
@@ -75,7 +76,9 @@ record TermFilter(String name, @Nullable Rule include, @Nullable Rule exclude) {
     }
     try {
       @SuppressWarnings("deprecation")
-      var automaton = new RegExp(text, RegExp.ALL | RegExp.DEPRECATED_COMPLEMENT).toAutomaton();
+      var automaton =
+          AutomatonLimit.checked(new RegExp(text, RegExp.ALL | RegExp.DEPRECATED_COMPLEMENT))
+              .toAutomaton();
       return new Pattern(
           new ByteRunAutomaton(
               Operations.determinize(automaton, Operations.DEFAULT_DETERMINIZE_WORK_LIMIT)));

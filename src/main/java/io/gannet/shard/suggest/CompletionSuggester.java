@@ -1,6 +1,7 @@
 package io.gannet.shard.suggest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.gannet.common.AutomatonLimit;
 import io.gannet.common.GannetException;
 import io.gannet.common.JsonOut;
 import io.gannet.common.Options;
@@ -89,6 +90,9 @@ record CompletionSuggester(
       throw GannetException.illegalArgument(
           "Field [" + field + "] is not a completion suggest field");
     }
+    if (fuzzy != null) {
+      shard.task().cover(AutomatonLimit.fuzzyBytes(prefix), "a long fuzzy prefix");
+    }
     List<SuggestScoreDoc> found = bestOfEachDocument(shard, type.inContexts(query(type), contexts));
     int[] docs = new int[found.size()];
     float[] scores = new float[found.size()];
@@ -112,6 +116,7 @@ record CompletionSuggester(
   }
 
   private CompletionQuery query(CompletionType type) {
+    AutomatonLimit.checkLength(prefix.length());
     Term term = new Term(type.suggestField(), prefix);
     return fuzzy == null
         ? new PrefixCompletionQuery(type.suggestAnalyzer(), term)
