@@ -1,5 +1,6 @@
 package io.gannet.shard.fetch;
 
+import org.apache.lucene.util.IOSupplier;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.aggregation.core.HitLoader;
 import io.gannet.common.Account;
@@ -119,8 +120,11 @@ public final class FetchPhase {
     boolean versions = spec.version() || spec.seqNoPrimaryTerm();
     NestedObject nested = NestedObject.of(shard, leaf, doc);
     int root = nested == null ? doc : nested.root();
+    boolean whole = showsSource() || nested != null;
     StoredDocument stored =
-        versions ? loader.load(root, scratch) : loader.loadWithoutVersions(root, scratch);
+        !whole
+            ? loader.identify(root, versions, scratch)
+            : versions ? loader.load(root, scratch) : loader.loadWithoutVersions(root, scratch);
     out.object().raw(indexMember);
     writeMetadata(out, stored, hits.scores()[rank]);
     if (nested != null) {
@@ -131,7 +135,10 @@ public final class FetchPhase {
       out.name(SOURCE).raw(shownSource(stored, nested));
     }
     if (!steps.isEmpty() || !hits.groups().isEmpty()) {
-      Hit hit = new Hit(leaf, doc, root, hits.scores()[rank], stored, scratch);
+      BytesRef loaded = stored.source();
+      IOSupplier<BytesRef> source =
+          () -> whole ? loaded : loader.loadWithoutVersions(root, scratch).source();
+      Hit hit = new Hit(leaf, doc, root, hits.scores()[rank], stored, source, scratch);
       for (FetchSubPhase.Step step : steps) {
         step.process(hit, out);
       }

@@ -75,9 +75,9 @@ record Fields(List<FieldRequest> requests) implements FetchSubPhase {
     }
     Object value =
         switch (name) {
-          case MetaFields.ID -> hit.stored().id();
+          case MetaFields.ID -> hit.id();
           case MetaFields.INDEX -> shard.request().index();
-          case MetaFields.ROUTING -> hit.stored().routing();
+          case MetaFields.ROUTING -> hit.routing();
           case MetaFields.VERSION ->
               shard.shard().loader().load(hit.root(), hit.account()).version();
 

@@ -1,5 +1,9 @@
 package io.gannet.shard.fetch;
 
+import java.io.UncheckedIOException;
+import java.io.IOException;
+import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.util.IOSupplier;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.common.Account;
 import io.gannet.common.JsonOut;
@@ -19,6 +23,7 @@ public final class Hit {
   private final int root;
   private final float score;
   private final StoredDocument stored;
+  private final IOSupplier<BytesRef> sourceBytes;
   private final Account account;
   private @Nullable JsonNode source;
   private @Nullable Map<String, List<@Nullable Object>> fields;
@@ -29,12 +34,14 @@ public final class Hit {
       int root,
       float score,
       StoredDocument stored,
+      IOSupplier<BytesRef> sourceBytes,
       Account account) {
     this.score = score;
     this.leaf = leaf;
     this.doc = doc;
     this.root = root;
     this.stored = stored;
+    this.sourceBytes = sourceBytes;
     this.account = account;
   }
 
@@ -57,8 +64,20 @@ public final class Hit {
     return score;
   }
 
-  public StoredDocument stored() {
-    return stored;
+  public String id() {
+    return stored.id();
+  }
+
+  public @Nullable String routing() {
+    return stored.routing();
+  }
+
+  private BytesRef sourceBytes() {
+    try {
+      return sourceBytes.get();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** For memory that is needed only until the hit is written. */
@@ -69,7 +88,7 @@ public final class Hit {
   /** The whole source, parsed when the first sub-phase asks for it. */
   public JsonNode source() {
     if (source == null) {
-      source = account.parseDocument(stored.source());
+      source = account.parseDocument(sourceBytes());
     }
     return source;
   }
@@ -79,7 +98,7 @@ public final class Hit {
     SourcePatterns patterns = mapping.sourcePatterns();
     return patterns.keepsAll()
         ? source()
-        : account.parseDocument(patterns.apply(stored.source(), account));
+        : account.parseDocument(patterns.apply(sourceBytes(), account));
   }
 
   /** Sets a member of the hit's {@code fields}, unless there are no values. */

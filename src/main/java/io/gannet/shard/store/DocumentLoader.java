@@ -48,6 +48,18 @@ public final class DocumentLoader {
     return Envelope.open(leafOf(doc).envelope(doc, overwrite, account), -1, -1, -1);
   }
 
+  /** For the id and routing, and perhaps the versions. The source may be cut short. */
+  public StoredDocument identify(int doc, boolean versions, Account account) throws IOException {
+    Leaf leaf = leafOf(doc);
+    BytesRef opening = leaf.sources().opening(doc - leaf.context.docBase);
+    Stamp stamp = versions ? leaf.stamp(doc) : new Stamp(-1, -1, -1);
+    return Envelope.open(
+        opening != null && Envelope.isNamedIn(opening) ? opening : leaf.envelope(doc, overwrite, account),
+        stamp.version(),
+        stamp.seqNo(),
+        stamp.term());
+  }
+
   Stamp stamp(int doc) throws IOException {
     return leafOf(doc).stamp(doc);
   }
@@ -83,11 +95,15 @@ public final class DocumentLoader {
       return doc >= context.docBase && doc < end;
     }
 
-    BytesRef envelope(int doc, boolean overwrite, Account account) throws IOException {
+    SourceReader sources() {
       if (sources == null) {
         sources = ((SourceReader) ((CodecReader) context.reader()).getFieldsReader()).clone();
       }
-      return sources.read(doc - context.docBase, overwrite, account);
+      return sources;
+    }
+
+    BytesRef envelope(int doc, boolean overwrite, Account account) throws IOException {
+      return sources().read(doc - context.docBase, overwrite, account);
     }
 
     Stamp stamp(int doc) throws IOException {

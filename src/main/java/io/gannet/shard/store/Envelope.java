@@ -35,6 +35,13 @@ final class Envelope {
     return in.slice(in.readVInt());
   }
 
+  /** Whether an envelope's first bytes, of which there are under 128, hold its id and routing. */
+  static boolean isNamedIn(BytesRef opening) {
+    int routingAt = 1 + Byte.toUnsignedInt(opening.bytes[opening.offset]);
+    return routingAt < opening.length
+        && routingAt + Byte.toUnsignedInt(opening.bytes[opening.offset + routingAt]) <= opening.length;
+  }
+
   static StoredDocument open(BytesRef envelope, long version, long seqNo, long term)
       throws IOException {
     var in = new ByteSource(envelope);

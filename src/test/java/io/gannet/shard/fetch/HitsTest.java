@@ -53,6 +53,33 @@ class HitsTest {
     cluster.close();
   }
 
+  @Test
+  void aLongDocumentIsNamedWithOrWithoutItsSource() {
+    node.put("/long", quoted("{'mappings':{'dynamic':false,'properties':{'n':{'type':'long'}}}}")).ok();
+    List<String> expected = new ArrayList<>();
+    StringBuilder bulk = new StringBuilder();
+    for (int n = 0; n < 140; n++) {
+      String id = "i".repeat(1 + n);
+      String routing = "r".repeat(n % 3 * 10);
+      String text = "ab ".repeat(n % 50 == 7 ? 400_000 : n % 5 == 0 ? 10 : 3_000);
+      bulk.append(
+          "{'index':{'_id':'%s'%s}}\n{'text':'%s','n':%d}\n"
+              .formatted(id, routing.isEmpty() ? "" : ",'routing':'" + routing + "'", text, n));
+      expected.add(id + " " + routing + " " + n);
+    }
+    node.post("/long/_bulk?refresh=true", quoted(bulk.toString())).ok();
+
+    Map.of("'_source':false", "/sort/0", "'_source':false,'fields':['n']", "/fields/n/0", "'_source':true", "/_source/n")
+        .forEach(
+            (options, number) ->
+                assertThat(
+                        node.post("/long/_search", quoted("{'size':200,'sort':'n'," + options + "}"))
+                            .ok()
+                            .at("/hits/hits"))
+                    .map(hit -> hit.get("_id").asText() + " " + hit.path("_routing").asText() + " " + hit.at(number))
+                    .isEqualTo(expected));
+  }
+
   /** Documents get the ids 0, 1 and so on. Here and below, a single quote stands for a double. */
   private static void create(String index, String properties, String... docs) {
     node.put("/" + index, quoted("{'mappings':{'properties':{" + properties + "}}}")).ok();

@@ -32,6 +32,9 @@ final class BlockWriter implements Closeable {
   /** A longer document shares no block, and is never copied whole. */
   private static final int PIECE_BYTES = 1 << 20;
 
+  /** From this length on, a block's first id is worth reading without the rest. */
+  private static final int LONG_BLOCK = 8 << 10;
+
   private final Directory directory;
   private final SegmentInfo segment;
 
@@ -108,14 +111,13 @@ final class BlockWriter implements Closeable {
     endRun();
     IndexOutput out = data();
     addresses.add(out.getFilePointer());
-    byte[] header = new byte[5];
-    blockOut.reset(header);
+    byte[] opening = new byte[SourceFormat.OPENING_BYTES];
+    blockOut.reset(opening);
     blockOut.writeVInt(document.length);
-    if (compressor != null) {
-      out.writeVInt(blockOut.getPosition() + document.length);
-    }
-    write(out, header, 0, blockOut.getPosition());
-    for (int at = 0; at < document.length; at += PIECE_BYTES) {
+    int opened = opening.length - blockOut.getPosition();
+    blockOut.writeBytes(document.bytes, document.offset, opened);
+    begin(out, opening, opening.length, document.length - opened);
+    for (int at = opened; at < document.length; at += PIECE_BYTES) {
       write(out, document.bytes, document.offset + at, Math.min(PIECE_BYTES, document.length - at));
     }
     addRun(1, 1, dictionary);
@@ -137,12 +139,22 @@ final class BlockWriter implements Closeable {
   private void endBlock() throws IOException {
     IndexOutput out = data();
     addresses.add(out.getFilePointer());
-    if (compressor != null) {
-      out.writeVInt(blockLength);
-    }
-    write(out, block, 0, blockLength);
+    int opening = blockLength < LONG_BLOCK ? 0 : SourceFormat.OPENING_BYTES;
+    begin(out, block, opening, blockLength - opening);
+    write(out, block, opening, blockLength - opening);
     blockLength = 0;
     docsInBlock = 0;
+  }
+
+  /** Writes a block's first bytes as they are, and says how many follow. */
+  private void begin(IndexOutput out, byte[] plain, int opening, int rest) throws IOException {
+    if (compressor != null && opening > 0) {
+      out.writeByte(SourceFormat.PLAIN_OPENING);
+    }
+    out.writeBytes(plain, opening);
+    if (compressor != null) {
+      out.writeVInt(rest);
+    }
   }
 
   private void write(IndexOutput out, byte[] plain, int offset, int length) throws IOException {

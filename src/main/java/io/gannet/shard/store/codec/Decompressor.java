@@ -31,12 +31,12 @@ final class Decompressor {
 
   /** Returns the plain length. */
   @SuppressWarnings("ReferenceEquality")
-  int decompress(BytesRef frame, ZstdDictDecompress dictionary, byte[] into) {
+  int decompress(BytesRef frame, ZstdDictDecompress dictionary, byte[] into, int at) {
     if (dictionary != loaded) {
       context.loadDict(dictionary);
       loaded = dictionary;
     }
     return context.decompressByteArray(
-        into, 0, into.length, frame.bytes, frame.offset, frame.length);
+        into, at, into.length - at, frame.bytes, frame.offset, frame.length);
   }
 }

@@ -22,6 +22,11 @@ public final class SourceFormat extends StoredFieldsFormat {
   static final int VERSION = 1;
   static final int ADDRESS_BLOCK_SHIFT = 10;
 
+  /** Leads a block whose first bytes are not compressed. No block's length begins with it. */
+  static final byte PLAIN_OPENING = 0;
+
+  static final int OPENING_BYTES = 64;
+
   private final Statistics statistics = new Statistics();
   private final Inverter inverter;
 

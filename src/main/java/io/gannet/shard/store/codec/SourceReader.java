@@ -67,6 +67,24 @@ public final class SourceReader extends StoredFieldsReader {
     return new BytesRef(plain, in.getPosition(), length);
   }
 
+  /** The first bytes of a document's value, if they can be had without decompressing the rest. */
+  public @Nullable BytesRef opening(int doc) throws IOException {
+    Run run = file.runOf(doc);
+    if (run.docsPerBlock() > 1 || run.dictionary() == Run.UNCOMPRESSED) {
+      return null;
+    }
+    long start = file.address(run.firstBlock() + doc - run.firstDoc());
+    byte[] bytes = new byte[1 + SourceFormat.OPENING_BYTES];
+    file.read(start, bytes, 1);
+    if (bytes[0] != SourceFormat.PLAIN_OPENING) {
+      return null;
+    }
+    file.read(start, bytes, bytes.length);
+    var in = new ByteArrayDataInput(bytes, 1, SourceFormat.OPENING_BYTES);
+    in.readVInt();
+    return new BytesRef(bytes, in.getPosition(), bytes.length - in.getPosition());
+  }
+
   private byte[] load(Run run, int block, byte[] spare, Account account) throws IOException {
     long start = file.address(block);
     int length = Math.toIntExact(file.address(block + 1) - start);
@@ -79,14 +97,17 @@ public final class SourceReader extends StoredFieldsReader {
     byte[] stored = atLeast(length, decompressor.scratch(), account);
     file.read(start, stored, length);
     var header = new ByteArrayDataInput(stored);
+    int opening = stored[0] == SourceFormat.PLAIN_OPENING ? SourceFormat.OPENING_BYTES : 0;
+    header.skipBytes(opening > 0 ? 1 + opening : 0);
     int plainLength = header.readVInt();
-    if (plainLength < 0 || plainLength > ArrayUtil.MAX_ARRAY_LENGTH - SLACK) {
+    if (plainLength < 0 || plainLength > ArrayUtil.MAX_ARRAY_LENGTH - SLACK - opening) {
       throw new CorruptIndexException("block " + block + " has no valid length", file.toString());
     }
-    byte[] plain = atLeast(plainLength + SLACK, spare, account);
+    byte[] plain = atLeast(opening + plainLength + SLACK, spare, account);
+    System.arraycopy(stored, 1, plain, 0, opening);
     try {
       var frame = new BytesRef(stored, header.getPosition(), length - header.getPosition());
-      if (decompressor.decompress(frame, file.dictionary(run.dictionary()), plain) != plainLength) {
+      if (decompressor.decompress(frame, file.dictionary(run.dictionary()), plain, opening) != plainLength) {
         throw new CorruptIndexException(
             "block " + block + " has the wrong length", file.toString());
       }
