@@ -24,12 +24,15 @@ final class GetRequest {
   /** Less than this is not worth a visit to the node's shared account. */
   private static final int CHARGE_STEP = 256 << 10;
 
+  private static final int BATCH = 64;
+
   private final Host host;
   private final LocalShards shards;
   private final List<Get> gets;
   private final Task task;
   private final @Nullable Role[] roles;
   private final GetResult[] results;
+  private long uncharged;
 
   /** The copies that must hear from the others first, each with the record it needs committed. */
   private @Nullable Map<Role, Long> unsure;
@@ -65,41 +68,59 @@ final class GetRequest {
   }
 
   private CompletableFuture<?> lookUp() {
-    long uncharged = 0;
-    for (int i = 0; i < roles.length; i++) {
-      if (i % 64 == 0) {
+    for (int first = 0; first < roles.length; first++) {
+      Role role = roles[first];
+      if (role != null && results[first] == null) {
         task.check();
-      }
-      Role role = roles[i];
-      if (role == null) {
-        continue;
-      }
-      Get get = gets.get(i);
-      try {
-        Lookup found = role.guarded(() -> role.store.get(get.id(), get.realtime(), task));
-        // Once a term is over, the log may be cut and its numbers given to other records.
-        if (role.isStopped()) {
-          throw role.stopped();
-        }
-        int held = found.document() == null ? 0 : found.document().source().bytes.length;
-        // The store has charged for a larger one.
-        uncharged += held > Account.SMALL_ARRAY ? 0 : held;
-        results[i] = new GetResult(found.document(), null);
-        if (found.restsOn() > role.committed) {
-          markUnsure(role, found.restsOn());
-        }
-      } catch (GannetException refusal) {
-        if (refusal.is(MemoryBudget.REFUSAL)) {
-          throw refusal;
-        }
-        results[i] = new GetResult(null, refusal);
-      }
-      if (uncharged >= CHARGE_STEP) {
-        task.charge(uncharged, "documents of a get");
-        uncharged = 0;
+        lookUp(role, alike(role, first));
       }
     }
     return makeSure();
+  }
+
+  /** The places of a get and of those soon after it that the same copy reads in the same way. */
+  private List<Integer> alike(Role role, int first) {
+    List<Integer> places = new ArrayList<>();
+    for (int i = first; i < Math.min(roles.length, first + BATCH); i++) {
+      if (role.equals(roles[i])
+          && results[i] == null
+          && gets.get(i).realtime() == gets.get(first).realtime()) {
+        places.add(i);
+      }
+    }
+    return places;
+  }
+
+  private void lookUp(Role role, List<Integer> places) {
+    List<String> ids = new ArrayList<>(places.size());
+    places.forEach(place -> ids.add(gets.get(place).id()));
+    boolean realtime = gets.get(places.getFirst()).realtime();
+    try {
+      List<Lookup> all = role.guarded(() -> role.store.get(ids, realtime, task));
+      // Once a term is over, the log may be cut and its numbers given to other records.
+      if (role.isStopped()) {
+        throw role.stopped();
+      }
+      for (int i = 0; i < all.size(); i++) {
+        Lookup found = all.get(i);
+        int held = found.document() == null ? 0 : found.document().source().bytes.length;
+        // The store has charged for a larger one.
+        uncharged += held > Account.SMALL_ARRAY ? 0 : held;
+        results[places.get(i)] = new GetResult(found.document(), null);
+        if (found.restsOn() > role.committed) {
+          markUnsure(role, found.restsOn());
+        }
+      }
+    } catch (GannetException refusal) {
+      if (refusal.is(MemoryBudget.REFUSAL)) {
+        throw refusal;
+      }
+      places.forEach(place -> results[place] = new GetResult(null, refusal));
+    }
+    if (uncharged >= CHARGE_STEP) {
+      task.charge(uncharged, "documents of a get");
+      uncharged = 0;
+    }
   }
 
   private void markUnsure(Role role, long record) {

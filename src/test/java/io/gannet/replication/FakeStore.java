@@ -186,13 +186,13 @@ final class FakeStore implements ShardStore {
     List<WriteResult> results = new ArrayList<>();
     for (Write write : writes) {
       if (write instanceof Write.Update update) {
-        String before = changed.getOrDefault(write.id(), text(get(write.id(), true, Account.NONE)));
+        String before = changed.getOrDefault(write.id(), text(get(write.id())));
         String after = before + update.doc().utf8ToString();
         changed.put(write.id(), after);
         results.add(
             new WriteResult.Done(WriteResult.Outcome.UPDATED, 1, 0, term, new BytesRef(after)));
       } else {
-        String current = text(get(write.id(), true, Account.NONE));
+        String current = text(get(write.id()));
         results.add(new WriteResult.Failed(new GannetException(409, "conflict", current)));
       }
     }
@@ -309,7 +309,11 @@ final class FakeStore implements ShardStore {
   }
 
   @Override
-  public Lookup get(String id, boolean realtime, Account account) {
+  public List<Lookup> get(List<String> ids, boolean realtime, Account account) {
+    return ids.stream().map(this::get).toList();
+  }
+
+  private Lookup get(String id) {
     if (closed) {
       throw new IllegalStateException("closed");
     }

@@ -1,6 +1,5 @@
 package io.gannet.shard.fetch;
 
-import org.apache.lucene.util.IOSupplier;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.aggregation.core.HitLoader;
 import io.gannet.common.Account;
@@ -20,6 +19,7 @@ import java.util.List;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.ReaderUtil;
 import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.util.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Renders hits as finished JSON. Documents are read in index order, whatever their ranks. */

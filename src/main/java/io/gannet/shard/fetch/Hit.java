@@ -1,19 +1,19 @@
 package io.gannet.shard.fetch;
 
-import java.io.UncheckedIOException;
-import java.io.IOException;
-import org.apache.lucene.util.BytesRef;
-import org.apache.lucene.util.IOSupplier;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gannet.common.Account;
 import io.gannet.common.JsonOut;
 import io.gannet.mapping.Mapping;
 import io.gannet.mapping.SourcePatterns;
 import io.gannet.shard.store.StoredDocument;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.util.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The document that is being fetched, as sub-phases see it. */

@@ -8,6 +8,8 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -265,16 +267,18 @@ final class DiskStore implements ShardStore {
   }
 
   @Override
-  public Lookup get(String id, boolean realtime, Account account) throws IOException {
+  public List<Lookup> get(List<String> ids, boolean realtime, Account account) throws IOException {
     if (realtime) {
-      return latest.get(id, account);
+      return latest.get(ids, account);
     }
     OpenCheckpoint shown = visible.acquire();
     if (shown == null) {
-      return new Lookup(null, 0);
+      return Collections.nCopies(ids.size(), new Lookup(null, 0));
     }
     try (OpenCheckpoint.Loan loan = shown.borrow()) {
-      return new Lookup(loan.get(id, account), 0);
+      return loan.get(new ArrayList<>(ids), account).stream()
+          .map(found -> new Lookup(found, 0))
+          .toList();
     } finally {
       shown.reader().decRef();
     }

@@ -54,7 +54,9 @@ public final class DocumentLoader {
     BytesRef opening = leaf.sources().opening(doc - leaf.context.docBase);
     Stamp stamp = versions ? leaf.stamp(doc) : new Stamp(-1, -1, -1);
     return Envelope.open(
-        opening != null && Envelope.isNamedIn(opening) ? opening : leaf.envelope(doc, overwrite, account),
+        opening != null && Envelope.isNamedIn(opening)
+            ? opening
+            : leaf.envelope(doc, overwrite, account),
         stamp.version(),
         stamp.seqNo(),
         stamp.term());

@@ -39,7 +39,8 @@ final class Envelope {
   static boolean isNamedIn(BytesRef opening) {
     int routingAt = 1 + Byte.toUnsignedInt(opening.bytes[opening.offset]);
     return routingAt < opening.length
-        && routingAt + Byte.toUnsignedInt(opening.bytes[opening.offset + routingAt]) <= opening.length;
+        && routingAt + Byte.toUnsignedInt(opening.bytes[opening.offset + routingAt])
+            <= opening.length;
   }
 
   static StoredDocument open(BytesRef envelope, long version, long seqNo, long term)

@@ -44,25 +44,9 @@ final class IdLookup {
     loader = new DocumentLoader(reader);
   }
 
-  /** The number of the live document with this id, or {@link #ABSENT}. */
-  int find(String id) throws IOException {
-    if (segments.length == 0) {
-      return ABSENT;
-    }
-    BytesRef term = MetaFields.idTerm(id);
-    long hash = IdFilters.hash(term);
-    for (Segment segment : segments) {
-      int doc = segment.filter.mayContain(hash) ? segment.find(term, 1) : ABSENT;
-      if (doc != ABSENT) {
-        return doc;
-      }
-    }
-    return ABSENT;
-  }
-
   /**
-   * As {@link #find} for each id that is not null, and quicker, since one filter at a time is in
-   * the processor's cache.
+   * The number of the live document with each id, or {@link #ABSENT}, as for a null. One filter at
+   * a time is asked about all, while it is in the processor's cache.
    */
   int[] findAll(List<@Nullable String> ids) throws IOException {
     int[] docs = new int[ids.size()];

@@ -6,6 +6,7 @@ import io.gannet.shard.store.ShardStore.LogRecord;
 import io.gannet.shard.store.ShardStore.Lookup;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.lucene.store.AlreadyClosedException;
 import org.apache.lucene.util.IOUtils;
@@ -31,6 +32,17 @@ final class LatestDocuments implements Closeable {
   @SuppressWarnings("ArrayRecordComponent")
   record View(Tail.@Nullable Entry[] inTail, OpenCheckpoint.@Nullable Loan segments)
       implements Closeable {
+    /** The view's ids, with a null for each that the tail has. */
+    List<@Nullable String> notInTail(List<@Nullable String> ids) {
+      List<@Nullable String> rest = new ArrayList<>(ids);
+      for (int i = 0; i < inTail.length; i++) {
+        if (inTail[i] != null) {
+          rest.set(i, null);
+        }
+      }
+      return rest;
+    }
+
     @Override
     public void close() throws IOException {
       IOUtils.close(segments);
@@ -116,14 +128,20 @@ final class LatestDocuments implements Closeable {
     return new View(inTail, current == null ? null : current.borrow());
   }
 
-  Lookup get(String id, Account account) throws IOException {
-    try (View view = view(List.of(id), account)) {
-      Tail.Entry entry = view.inTail[0];
-      if (entry != null) {
-        return new Lookup(
-            entry.write().isDelete() ? null : entry.write().document(), entry.record());
+  List<Lookup> get(List<String> ids, Account account) throws IOException {
+    List<@Nullable String> asked = new ArrayList<>(ids);
+    try (View view = view(asked, account)) {
+      List<@Nullable StoredDocument> older =
+          view.segments == null ? null : view.segments.get(view.notInTail(asked), account);
+      List<Lookup> found = new ArrayList<>(ids.size());
+      for (Tail.Entry entry : view.inTail) {
+        found.add(
+            entry == null
+                ? new Lookup(older == null ? null : older.get(found.size()), 0)
+                : new Lookup(
+                    entry.write().isDelete() ? null : entry.write().document(), entry.record()));
       }
-      return new Lookup(view.segments == null ? null : view.segments.get(id, account), 0);
+      return found;
     }
   }
 

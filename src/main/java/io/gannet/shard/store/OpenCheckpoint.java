@@ -6,6 +6,7 @@ import io.gannet.shard.store.ShardStore.SegmentFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
@@ -117,9 +118,19 @@ final class OpenCheckpoint {
       return lookup;
     }
 
-    @Nullable StoredDocument get(String id, Account account) throws IOException {
-      int doc = lookup.find(id);
-      return doc == IdLookup.ABSENT ? null : lookup.loader().load(doc, account);
+    /** A document or null for each id. They are read in the index's order, which is quickest. */
+    List<@Nullable StoredDocument> get(List<@Nullable String> ids, Account account)
+        throws IOException {
+      int[] docs = lookup.findAll(ids);
+      long[] places = new long[docs.length];
+      Arrays.setAll(places, i -> (long) docs[i] << Integer.SIZE | i);
+      Arrays.sort(places);
+      @Nullable StoredDocument[] found = new StoredDocument[docs.length];
+      for (long place : places) {
+        int doc = docs[(int) place];
+        found[(int) place] = doc == IdLookup.ABSENT ? null : lookup.loader().load(doc, account);
+      }
+      return Arrays.<@Nullable StoredDocument>asList(found);
     }
 
     @Override

@@ -3,7 +3,6 @@ package io.gannet.shard.store;
 import io.gannet.common.Account;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -62,13 +61,7 @@ final class PriorStates implements Closeable {
   private int[] inSegments(LatestDocuments.View view, OpenCheckpoint.Loan segments)
       throws IOException {
     if (docs == null) {
-      List<@Nullable String> rest = new ArrayList<>(ids);
-      for (int i = 0; i < rest.size(); i++) {
-        if (view.inTail()[i] != null) {
-          rest.set(i, null);
-        }
-      }
-      docs = segments.lookup().findAll(rest);
+      docs = segments.lookup().findAll(view.notInTail(ids));
     }
     return docs;
   }

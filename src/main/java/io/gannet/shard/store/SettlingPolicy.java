@@ -40,15 +40,14 @@ final class SettlingPolicy extends FilterMergePolicy {
   @Override
   public @Nullable MergeSpecification findMerges(
       MergeTrigger trigger, SegmentInfos segments, MergeContext context) throws IOException {
-    MergeSpecification usual = in.findMerges(trigger, segments, context);
-    if (usual != null || trigger != MergeTrigger.EXPLICIT) {
-      return usual;
+    if (trigger != MergeTrigger.EXPLICIT) {
+      return in.findMerges(trigger, segments, context);
     }
     List<SegmentCommitInfo> idle = new ArrayList<>(segments.asList());
     idle.removeAll(context.getMergingSegments());
     List<SegmentCommitInfo> small = worthJoining(idle);
     if (small.isEmpty()) {
-      return null;
+      return in.findMerges(trigger, segments, context);
     }
     MergeSpecification settling = new MergeSpecification();
     settling.add(new OneMerge(small));

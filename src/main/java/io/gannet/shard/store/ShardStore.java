@@ -196,7 +196,7 @@ public interface ShardStore extends Closeable {
   void commit(long keepAfter) throws IOException;
 
   /** In real time the log's tail first, then the segments; otherwise what searches see. */
-  Lookup get(String id, boolean realtime, Account account) throws IOException;
+  List<Lookup> get(List<String> ids, boolean realtime, Account account) throws IOException;
 
   /** Passes on a newer mapping or settings. Does not block. */
   void update(IndexMetadata index);

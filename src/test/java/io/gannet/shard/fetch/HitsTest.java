@@ -55,7 +55,8 @@ class HitsTest {
 
   @Test
   void aLongDocumentIsNamedWithOrWithoutItsSource() {
-    node.put("/long", quoted("{'mappings':{'dynamic':false,'properties':{'n':{'type':'long'}}}}")).ok();
+    node.put("/long", quoted("{'mappings':{'dynamic':false,'properties':{'n':{'type':'long'}}}}"))
+        .ok();
     List<String> expected = new ArrayList<>();
     StringBuilder bulk = new StringBuilder();
     for (int n = 0; n < 140; n++) {
@@ -69,14 +70,27 @@ class HitsTest {
     }
     node.post("/long/_bulk?refresh=true", quoted(bulk.toString())).ok();
 
-    Map.of("'_source':false", "/sort/0", "'_source':false,'fields':['n']", "/fields/n/0", "'_source':true", "/_source/n")
+    Map.of(
+            "'_source':false",
+            "/sort/0",
+            "'_source':false,'fields':['n']",
+            "/fields/n/0",
+            "'_source':true",
+            "/_source/n")
         .forEach(
             (options, number) ->
                 assertThat(
-                        node.post("/long/_search", quoted("{'size':200,'sort':'n'," + options + "}"))
+                        node.post(
+                                "/long/_search", quoted("{'size':200,'sort':'n'," + options + "}"))
                             .ok()
                             .at("/hits/hits"))
-                    .map(hit -> hit.get("_id").asText() + " " + hit.path("_routing").asText() + " " + hit.at(number))
+                    .map(
+                        hit ->
+                            hit.get("_id").asText()
+                                + " "
+                                + hit.path("_routing").asText()
+                                + " "
+                                + hit.at(number))
                     .isEqualTo(expected));
   }
 

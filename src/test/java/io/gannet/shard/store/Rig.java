@@ -218,7 +218,7 @@ final class Rig implements Clock, AutoCloseable {
     }
 
     StoredDocument get(String id) throws IOException {
-      return store.get(id, true, Account.NONE).document();
+      return store.get(List.of(id), true, Account.NONE).getFirst().document();
     }
 
     List<StoredDocument> searchable() throws IOException {

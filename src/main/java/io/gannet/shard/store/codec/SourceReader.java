@@ -107,7 +107,8 @@ public final class SourceReader extends StoredFieldsReader {
     System.arraycopy(stored, 1, plain, 0, opening);
     try {
       var frame = new BytesRef(stored, header.getPosition(), length - header.getPosition());
-      if (decompressor.decompress(frame, file.dictionary(run.dictionary()), plain, opening) != plainLength) {
+      if (decompressor.decompress(frame, file.dictionary(run.dictionary()), plain, opening)
+          != plainLength) {
         throw new CorruptIndexException(
             "block " + block + " has the wrong length", file.toString());
       }
