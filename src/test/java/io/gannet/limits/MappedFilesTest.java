@@ -22,7 +22,8 @@ class MappedFilesTest {
   private static final Path LIMIT = Path.of("/proc/sys/vm/max_map_count");
 
   @Test
-  void largeSegmentsArePackedOnceMappingsRunShort(@TempDir Path folder) throws IOException {
+  void largeSegmentsArePackedAndThenWritesRefusedAsMappingsRunShort(@TempDir Path folder)
+      throws IOException {
     assumeTrue(Files.exists(LIMIT));
     long allowed = Long.parseLong(Files.readAllLines(LIMIT).getFirst());
     assumeTrue(allowed < 2_000_000);
@@ -50,6 +51,15 @@ class MappedFilesTest {
         assertThat(cluster.node(copy).get("/many/_search?q=t:a&preference=_local").ids())
             .containsExactly("loose", "packed");
       }
+
+      try (Arena more = Arena.ofConfined()) {
+        for (long i = 0; i <= allowed / 2; i++) {
+          page.map(FileChannel.MapMode.READ_ONLY, 0, 1, more);
+        }
+        assertThat(node.put("/many/_doc/late", "{}").error(429, "circuit_breaking_exception"))
+            .contains("vm.max_map_count");
+      }
+      node.put("/many/_doc/late", "{}").ok();
     }
   }
 

@@ -74,6 +74,7 @@ final class Indexer implements Closeable {
 
   private volatile @Nullable IndexWriter writer;
 
+  private volatile long writerBytes;
   private boolean closed;
 
   /** Takes over a hold on the files of {@code base} in {@code folder}. */
@@ -121,7 +122,7 @@ final class Indexer implements Closeable {
       segments.commit(folder);
       open = new IndexWriter(folder, config());
       writer = open;
-      openSegments.add(OpenSegments.WRITER_BYTES);
+
       folder.release(base == null ? List.of() : base.files());
     }
     return open;
@@ -189,9 +190,21 @@ final class Indexer implements Closeable {
     if (writer != null) {
       use(
           open -> {
+            if (writerBytes == 0) {
+              chargeWriter(open);
+            }
             buffers.relieve(open);
             return open;
           });
+    }
+  }
+
+  /** A writer remembers every field that it has seen. */
+  private synchronized void chargeWriter(IndexWriter open) {
+    if (!closed) {
+      long bytes = OpenSegments.bytesOf(open);
+      openSegments.add(bytes - writerBytes);
+      writerBytes = bytes;
     }
   }
 
@@ -212,6 +225,7 @@ final class Indexer implements Closeable {
 
   /** Each writing thread has filled a segment, and Lucene would write them one after another. */
   private DirectoryReader flushAll(IndexWriter open) throws IOException {
+    chargeWriter(open);
     long helpers = Math.min(mostApplying.getAndSet(0) - 1, open.ramBytesUsed() / BYTES_PER_HELPER);
     var wanted = new AtomicBoolean(true);
     for (int i = 0; i < helpers; i++) {
@@ -293,7 +307,7 @@ final class Indexer implements Closeable {
       try {
         open.rollback();
       } finally {
-        openSegments.add(-OpenSegments.WRITER_BYTES);
+        openSegments.add(-writerBytes);
         budget.release(deletedIdBytes.getAndSet(0));
         buffers.update(open);
       }

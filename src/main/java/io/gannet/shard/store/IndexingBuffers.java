@@ -18,8 +18,8 @@ final class IndexingBuffers {
   /** Indexing is no faster with more than this for one writer. */
   static final int MOST_MEGABYTES_PER_WRITER = 256;
 
-  /** Lucene counts a buffer's arrays, but not the objects that it has for each field. */
-  private static final long UNCOUNTED_BYTES = 32 << 10;
+  /** Lucene does not count a buffer's objects for each field, which add half to a small one. */
+  private static final long MOST_UNCOUNTED_BYTES = 2 << 20;
 
   /** Asking each of a thousand writers whether it is flushing would cost more than a flush. */
   private static final long WORTH_ASKING_BYTES = 1 << 20;
@@ -38,19 +38,20 @@ final class IndexingBuffers {
   void update(IndexWriter writer) {
     long bytes;
     try {
-      bytes = writer.ramBytesUsed();
+      bytes = withUncounted(writer.ramBytesUsed());
     } catch (AlreadyClosedException e) {
       bytes = 0;
     }
     synchronized (this) {
-      Long before =
-          bytes > 0 && writer.isOpen()
-              ? held.put(writer, bytes + UNCOUNTED_BYTES)
-              : held.remove(writer);
+      Long before = bytes > 0 && writer.isOpen() ? held.put(writer, bytes) : held.remove(writer);
       long change = held.getOrDefault(writer, 0L) - (before == null ? 0 : before);
       total += change;
       budget.force(change);
     }
+  }
+
+  private static long withUncounted(long bytes) {
+    return bytes + Math.min(bytes / 2, MOST_UNCOUNTED_BYTES);
   }
 
   /** Writes out one buffer if the allowance is spent. */
@@ -91,7 +92,8 @@ final class IndexingBuffers {
     long most = 0;
     long draining = 0;
     for (Map.Entry<IndexWriter, Long> entry : held.entrySet()) {
-      long flushing = entry.getValue() < WORTH_ASKING_BYTES ? 0 : flushingBytes(entry.getKey());
+      long flushing =
+          entry.getValue() < WORTH_ASKING_BYTES ? 0 : withUncounted(flushingBytes(entry.getKey()));
       draining += flushing;
       if (entry.getValue() - flushing > most) {
         most = entry.getValue() - flushing;

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.lucene.index.FieldInfos;
 import org.apache.lucene.index.IndexReader;
+import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.SegmentReader;
 
@@ -17,7 +18,8 @@ import org.apache.lucene.index.SegmentReader;
  * charged to the memory budget. Lucene does not tell it, so the sizes are from class histograms.
  */
 final class OpenSegments {
-  static final long WRITER_BYTES = 14 << 10;
+  private static final long WRITER_BYTES = 10 << 10;
+  private static final long BYTES_PER_WRITTEN_FIELD = 256;
 
   private static final long SEGMENT_BYTES = 5 << 10;
 
@@ -67,6 +69,10 @@ final class OpenSegments {
     return fields.size() * BYTES_PER_LISTED_FIELD;
   }
 
+  static long bytesOf(IndexWriter writer) {
+    return WRITER_BYTES + writer.getFieldNames().size() * BYTES_PER_WRITTEN_FIELD;
+  }
+
   void add(long change) {
     bytes.addAndGet(change);
     budget.force(change);
@@ -78,22 +84,24 @@ final class OpenSegments {
 
   /** Whether segments should be merged sooner than would otherwise pay. */
   boolean isCrowded() {
-    return bytes() > budget.limit() / 3;
+    return bytes() > budget.limit() / 3 || MappedFiles.share() > 0.5;
   }
 
   /** Throws a 429 if writes, which make more segments, must wait for merges. */
   void admitWrite() {
-    long most = budget.limit() / 2;
-    if (bytes() > most) {
-      throw new GannetException(
-              429,
-              "circuit_breaking_exception",
-              ("Data too large: [open segments] take %s of the %s that the memory budget allows"
-                      + " them; if merges do not end this, force-merge or delete indices, or add"
-                      + " heap or nodes")
-                  .formatted(Units.formatBytes(bytes()), Units.formatBytes(most)))
-          .with("bytes_limit", most)
-          .with("durability", "TRANSIENT");
+    if (bytes() > budget.limit() / 2) {
+      throw refusal(Units.formatBytes(bytes()) + ", over half of the memory budget", "add heap");
+    } else if (MappedFiles.share() > 0.75) {
+      throw refusal("over three quarters of the memory mappings", "raise [vm.max_map_count]");
     }
+  }
+
+  private static GannetException refusal(String taken, String remedy) {
+    return new GannetException(
+            429,
+            "circuit_breaking_exception",
+            "Data too large: [open segments] take %s; if merges do not end this, force-merge or delete indices, or %s"
+                .formatted(taken, remedy))
+        .with("durability", "TRANSIENT");
   }
 }

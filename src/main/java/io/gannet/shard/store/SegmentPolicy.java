@@ -1,10 +1,6 @@
 package io.gannet.shard.store;
 
 import java.io.IOException;
-import java.lang.management.BufferPoolMXBean;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.lucene.index.MergeTrigger;
@@ -16,18 +12,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lucene's merge policy, with two precautions for a node of thousands of segments. A segment is
  * packed into one file if it is small, or once mappings run short: that writes it twice, but saves
- * ten mappings, and a JVM that has none left aborts. Small segments are merged early once they
- * crowd the heap.
+ * ten mappings. Small segments are merged early once they crowd the node.
  */
 final class SegmentPolicy extends TieredMergePolicy {
-  private static final long LINUX_DEFAULT_MAPPINGS = 65_530;
-  private static final long PLENTIFUL_MAPPINGS = allowedMappings() / 4;
-  private static final BufferPoolMXBean MAPPED =
-      ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
-          .filter(pool -> pool.getName().equals("mapped"))
-          .findAny()
-          .orElseThrow();
-
   private static final int FEWEST_TO_MERGE = 3;
 
   private final OpenSegments open;
@@ -59,20 +46,12 @@ final class SegmentPolicy extends TieredMergePolicy {
   }
 
   static boolean packs(long bytes) {
-    return bytes < SegmentDrafts.SMALL_BYTES || MAPPED.getCount() > PLENTIFUL_MAPPINGS;
+    return bytes < SegmentDrafts.SMALL_BYTES || MappedFiles.share() > 0.25;
   }
 
   @Override
   public boolean useCompoundFile(SegmentInfos all, SegmentCommitInfo merged, MergeContext context)
       throws IOException {
     return packs(merged.sizeInBytes());
-  }
-
-  private static long allowedMappings() {
-    try {
-      return Long.parseLong(Files.readAllLines(Path.of("/proc/sys/vm/max_map_count")).getFirst());
-    } catch (IOException notLinux) {
-      return LINUX_DEFAULT_MAPPINGS;
-    }
   }
 }
