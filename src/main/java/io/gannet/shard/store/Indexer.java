@@ -74,6 +74,12 @@ final class Indexer implements Closeable {
 
   private volatile @Nullable IndexWriter writer;
 
+  /** Since the last whole flush. */
+  private final AtomicInteger batches = new AtomicInteger();
+
+  /** Whether the last flush that had any batch had no more, as the next may not either. */
+  private volatile boolean hadOneBatch = true;
+
   private volatile long writerBytes;
   private boolean closed;
 
@@ -193,7 +199,7 @@ final class Indexer implements Closeable {
             if (writerBytes == 0) {
               chargeWriter(open);
             }
-            buffers.relieve(open);
+            buffers.relieve(open, batches.incrementAndGet() == 1 && hadOneBatch);
             return open;
           });
     }
@@ -214,6 +220,10 @@ final class Indexer implements Closeable {
       if (writer == null) {
         return StandardDirectoryReader.open(folder, baseState().segments(), List.of(), null, null);
       }
+    }
+    int flushed = batches.getAndSet(0);
+    if (flushed > 0) {
+      hadOneBatch = flushed == 1;
     }
     long applied = deletedIdBytes.getAndSet(0);
     try {

@@ -21,8 +21,17 @@ final class IndexingBuffers {
   /** Lucene does not count a buffer's objects for each field, which add half to a small one. */
   private static final long MOST_UNCOUNTED_BYTES = 2 << 20;
 
+  /** Nor does it count a buffer at all until it holds this much. */
+  private static final long LEAST_COUNTED_BYTES = 16 << 10;
+
   /** Asking each of a thousand writers whether it is flushing would cost more than a flush. */
   private static final long WORTH_ASKING_BYTES = 1 << 20;
+
+  /**
+   * Beyond so many buffers, a small one that is complete does not wait for its refresh. Hundreds
+   * that wait outlive the young generation together, which brings on full collections.
+   */
+  static final int MANY = 64;
 
   private final MemoryBudget budget;
   private final OpenSegments segments;
@@ -38,7 +47,9 @@ final class IndexingBuffers {
   void update(IndexWriter writer) {
     long bytes;
     try {
-      bytes = withUncounted(writer.ramBytesUsed());
+      long counted = writer.ramBytesUsed();
+      bytes =
+          withUncounted(counted == 0 && writer.numRamDocs() > 0 ? LEAST_COUNTED_BYTES : counted);
     } catch (AlreadyClosedException e) {
       bytes = 0;
     }
@@ -54,9 +65,13 @@ final class IndexingBuffers {
     return bytes + Math.min(bytes / 2, MOST_UNCOUNTED_BYTES);
   }
 
-  /** Writes out one buffer if the allowance is spent. */
-  void relieve(IndexWriter own) throws IOException {
-    IndexWriter fullest = fullestIfOver();
+  /**
+   * Writes out one buffer if the allowance is spent.
+   *
+   * @param complete whether the caller's own is likely to get nothing more before its refresh
+   */
+  void relieve(IndexWriter own, boolean complete) throws IOException {
+    IndexWriter fullest = complete && isOneOfMany(own) ? own : fullestIfOver();
     if (fullest == null) {
       return;
     }
@@ -81,6 +96,11 @@ final class IndexingBuffers {
     } finally {
       budget.release(scratch);
     }
+  }
+
+  private synchronized boolean isOneOfMany(IndexWriter writer) {
+    return held.size() > MANY
+        && held.getOrDefault(writer, Long.MAX_VALUE) < SegmentDrafts.SMALL_BYTES;
   }
 
   private synchronized @Nullable IndexWriter fullestIfOver() {

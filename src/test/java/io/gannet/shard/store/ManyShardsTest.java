@@ -4,7 +4,9 @@ import static io.gannet.shard.store.Rig.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.gannet.common.Disk;
 import io.gannet.common.GannetException;
+import io.gannet.common.ShardId;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,6 +20,7 @@ import org.apache.lucene.index.Term;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.util.IOUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -92,6 +95,38 @@ class ManyShardsTest {
         }
       }
     }
+  }
+
+  @Test
+  void amongManyShardsOnlyThoseWithOneBatchToARefreshFlushAtOnce() throws IOException {
+    try (var rig = new Rig(folder, MAPPING)) {
+      var stores = new DiskStores(folder, Disk.REAL, rig, rig.budget, Runnable::run);
+      List<ShardStore> shards = new ArrayList<>();
+      for (int i = 0; i <= IndexingBuffers.MANY; i++) {
+        shards.add(stores.open(new ShardId("books", "uuid", i), rig.index()));
+        shards.getLast().lead(1, rig.index(), _ -> {}, () -> {});
+        if (i < IndexingBuffers.MANY) {
+          write(rig, shards.getLast(), "a");
+        }
+      }
+      ShardStore last = shards.getLast();
+      List<Integer> segments = new ArrayList<>();
+      for (int round = 0; round < 2; round++) {
+        for (int batch = 0; batch < 3; batch++) {
+          write(rig, last, round + "-" + batch);
+        }
+        last.install(last.checkpoint(true, List::of));
+        segments.add(last.stats().segments());
+      }
+      assertThat(segments).containsExactly(2, 3);
+      assertThat(last.stats().documents()).isEqualTo(6);
+      IOUtils.close(shards);
+    }
+  }
+
+  private static void write(Rig rig, ShardStore shard, String id) throws IOException {
+    var batch = new ShardStore.BatchId(id, 1, 1, 1);
+    shard.write(batch, List.of(put(id, "{}")), rig.index(), () -> {}, _ -> {});
   }
 
   @Test
