@@ -23,6 +23,7 @@ import io.vertx.core.json.JsonObject;
 import java.net.http.HttpClient;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -141,7 +142,7 @@ class EventBusTest {
 
   @Test
   void aBurstIsAnsweredInFull() {
-    List<Future<Boolean>> answered =
+    List<Future<String>> answered =
         IntStream.range(0, 3_000)
             .mapToObj(_ -> request("get", null, "index", "things", "id", "1"))
             .map(
@@ -150,10 +151,12 @@ class EventBusTest {
                         result ->
                             Future.succeededFuture(
                                 result.succeeded()
-                                    || ((ReplyException) result.cause()).failureCode() == 429)))
+                                        || ((ReplyException) result.cause()).failureCode() == 429
+                                    ? "answered"
+                                    : result.cause().toString())))
             .toList();
 
-    assertThat(Future.all(answered).await().<Boolean>list()).containsOnly(true);
+    assertThat(Set.copyOf(Future.all(answered).await().<String>list())).containsOnly("answered");
     eventually(
         () ->
             assertThat(node.node().tasks().running())

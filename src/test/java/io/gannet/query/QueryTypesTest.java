@@ -319,7 +319,7 @@ class QueryTypesTest {
     reasons.put(
         "{'query_string':{'query':'" + "(a ".repeat(20_000) + ")".repeat(20_000) + "'}}", "nested");
     reasons.put("{'simple_query_string':{'query':'" + "a | b + ".repeat(500) + "'}}", "nested");
-    reasons.put("{'fuzzy':{'tags':'" + "ü".repeat(3000) + "'}}", "fuzzy");
+    reasons.put("{'regexp':{'tags':'(a{1000}){1000}'}}", "too large");
     reasons.put("{'regexp':{'tags':'.*a.{40}'}}", "failed to create query");
     reasons.put("{'script_score':{" + all + ",'script':'-1'}}", "invalid score");
     reasons.put("{'function_score':{'field_value_factor':{'field':'price'}}}", "Missing value");
