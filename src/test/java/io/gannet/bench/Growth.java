@@ -80,7 +80,7 @@ public final class Growth {
 
   /** The figures of one node. A later figure replaces an earlier one of the same name. */
   record Costs(Servers node, Map<String, Double> figures) {
-    private static final long SHORTEST_CPU_NANOS = 500_000_000;
+    private static final long SHORTEST_CPU_NANOS = 1_000_000_000;
 
     /** The node's CPU for the job, without its compilers' threads. */
     long cpuNanos(Job job) throws IOException, InterruptedException {
@@ -93,6 +93,8 @@ public final class Growth {
     void search(String name, String index, String body) throws IOException, InterruptedException {
       Call call = Call.of("POST", "/" + index + "/_search?request_cache=false", body);
       try (Connection connection = new Connection(node.port(0))) {
+        // The first opens what it reads.
+        exchange(connection, call);
         for (int repeats = 4; ; repeats *= 2) {
           int count = repeats;
           long nanos =
