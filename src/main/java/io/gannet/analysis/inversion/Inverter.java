@@ -40,9 +40,19 @@ public final class Inverter {
       Collections.synchronizedMap(new WeakHashMap<>());
 
   public SegmentTerms begin(SegmentInfo segment) {
-    var terms = new SegmentTerms();
+    var terms = new SegmentTerms(this);
     unflushed.put(segment, terms);
     return terms;
+  }
+
+  long largestBytes() {
+    long largest = 0;
+    synchronized (unflushed) {
+      for (SegmentTerms terms : unflushed.values()) {
+        largest = Math.max(largest, terms.ownBytes());
+      }
+    }
+    return largest;
   }
 
   public PostingsFormat wrap(PostingsFormat format) {

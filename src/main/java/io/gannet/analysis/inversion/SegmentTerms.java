@@ -13,14 +13,18 @@ import org.apache.lucene.index.IndexableFieldType;
  * tells only its stored fields' writer which one that is, so that writer calls {@link #stored}.
  */
 public final class SegmentTerms {
+  private static final int MOST_OVERSTATED = 3;
   private static final ThreadLocal<SegmentTerms> STORING = new ThreadLocal<>();
 
   final Map<String, FieldTerms> postings = new HashMap<>();
   final Map<String, FieldTerms> docValues = new HashMap<>();
   private int lastStored;
-  private long bytes;
+  private final Inverter inverter;
+  private volatile long bytes;
 
-  SegmentTerms() {}
+  SegmentTerms(Inverter inverter) {
+    this.inverter = inverter;
+  }
 
   /** Whether such a field is kept here. Offsets, points and the like are left to Lucene. */
   public static boolean suits(IndexableFieldType schema) {
@@ -68,11 +72,20 @@ public final class SegmentTerms {
     try {
       filler.accept(field);
     } finally {
-      bytes += field.ramBytesUsed() - before;
+      bytes = bytes + field.ramBytesUsed() - before;
     }
   }
 
-  public long ramBytesUsed() {
+  long ownBytes() {
     return bytes;
+  }
+
+  /**
+   * Overstated while this segment lags a little behind another. Lucene gives each batch to the free
+   * segment that seems the largest, which would else grow to twice the others, and keep one core
+   * busy at a refresh long after the rest are done.
+   */
+  public long ramBytesUsed() {
+    return Math.max(bytes, Math.min(inverter.largestBytes(), MOST_OVERSTATED * bytes));
   }
 }

@@ -21,7 +21,7 @@ final class SourceWriter extends StoredFieldsWriter {
   private final BlockWriter blocks;
   private final Statistics statistics;
   private final IntsRefBuilder heldEnds = new IntsRefBuilder();
-  private final BytesRefBuilder held = new BytesRefBuilder();
+  private BytesRefBuilder held = new BytesRefBuilder();
   private boolean planned;
   private boolean documentHasValue;
 
@@ -60,6 +60,11 @@ final class SourceWriter extends StoredFieldsWriter {
   }
 
   private void add(BytesRef value) throws IOException {
+    if (planned && value.length > Sample.TRAINING_THRESHOLD) {
+      release();
+      blocks.add(value);
+      return;
+    }
 
     if (held.length() + value.length > held.bytes().length) {
       // The builder would grow by an eighth, and so copy everything nine times.
@@ -87,6 +92,9 @@ final class SourceWriter extends StoredFieldsWriter {
     for (int i = 0; i < heldEnds.length(); i++) {
       blocks.add(moveTo(document, i));
     }
+    if (held.bytes().length > MOST_HELD_BYTES) {
+      held = new BytesRefBuilder();
+    }
     held.clear();
     heldEnds.clear();
   }
@@ -99,7 +107,7 @@ final class SourceWriter extends StoredFieldsWriter {
 
   @Override
   public void finish(int docs) throws IOException {
-    if (held != null) {
+    if (!planned) {
       blocks.expect(docs, held.length());
     }
     release();
