@@ -21,6 +21,9 @@ final class BoundedMatcher {
   private static final long READS_PER_VALUE = 50_000_000;
   private static final long READS_PER_CHARACTER = 1_000;
 
+  /** Lucene holds the whole result of a replacement. */
+  private static final int LONGEST_REPLACED = 10_000_000;
+
   private final Matcher matcher;
   private long left = READS_PER_VALUE;
 
@@ -30,6 +33,10 @@ final class BoundedMatcher {
 
   /** Passes on the tokens that a Lucene filter, which has no such bound, can safely match. */
   static TokenStream guard(Pattern pattern, TokenStream in) {
+    return guard(pattern, "", in);
+  }
+
+  static TokenStream guard(Pattern pattern, String replacement, TokenStream in) {
     BoundedMatcher matcher = new BoundedMatcher(pattern);
     return new TokenFilter(in) {
       private final CharTermAttribute term = addAttribute(CharTermAttribute.class);
@@ -38,7 +45,7 @@ final class BoundedMatcher {
       public boolean incrementToken() throws IOException {
         boolean more = input.incrementToken();
         if (more) {
-          matcher.rehearse(term);
+          matcher.rehearse(term, replacement);
         }
         return more;
       }
@@ -52,7 +59,7 @@ final class BoundedMatcher {
   }
 
   /** The same for a character filter. */
-  static Reader guard(Pattern pattern, Reader in) {
+  static Reader guard(Pattern pattern, String replacement, Reader in) {
     return new CharFilter(in) {
       private @Nullable Reader checked;
 
@@ -60,7 +67,7 @@ final class BoundedMatcher {
       public int read(char[] into, int offset, int length) throws IOException {
         if (checked == null) {
           String text = input.readAllAsString();
-          new BoundedMatcher(pattern).rehearse(text);
+          new BoundedMatcher(pattern).rehearse(text, replacement);
           checked = new StringReader(text);
         }
         return checked.read(into, offset, length);
@@ -92,10 +99,19 @@ final class BoundedMatcher {
     }
   }
 
-  private void rehearse(CharSequence text) {
+  private void rehearse(CharSequence text, String replacement) {
     read(text);
-    while (find() != null) {
-      // Only the effort matters.
+    long length = text.length();
+    long references = replacement.chars().filter(letter -> letter == '$').count();
+    for (MatchResult match; (match = find()) != null; ) {
+      int longest = 0;
+      for (int group = 0; references > 0 && group <= match.groupCount(); group++) {
+        longest = Math.max(longest, match.end(group) - match.start(group));
+      }
+      length += replacement.length() + references * longest - (match.end() - match.start());
+    }
+    if (length > Math.max(LONGEST_REPLACED, text.length())) {
+      throw refusal("and its replacement may give over [" + LONGEST_REPLACED + "] characters");
     }
   }
 

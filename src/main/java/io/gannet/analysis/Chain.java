@@ -83,9 +83,18 @@ public final class Chain extends Analyzer {
 
   @Override
   protected Reader initReader(String field, Reader in) {
-    Reader reader = in;
-    for (Step<UnaryOperator<Reader>> filter : charFilters) {
-      reader = filter.part().apply(reader);
+    return filtered(in, charFilters.size());
+  }
+
+  /** A text as the first so many character filters leave it. */
+  public Reader filtered(Reader text, int count) {
+    if (count == 0) {
+      return text;
+    }
+    Lengthening lengthening = new Lengthening();
+    Reader reader = lengthening.original(text);
+    for (Step<UnaryOperator<Reader>> filter : charFilters.subList(0, count)) {
+      reader = lengthening.bounded(filter.part().apply(reader));
     }
     return reader;
   }

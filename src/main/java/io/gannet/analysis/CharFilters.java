@@ -36,7 +36,7 @@ final class CharFilters {
         Pattern pattern = Patterns.read(options, null);
         String replacement = options.string("replacement", "");
         yield in ->
-            new PatternReplaceCharFilter(pattern, replacement, BoundedMatcher.guard(pattern, in));
+            new PatternReplaceCharFilter(pattern, replacement, BoundedMatcher.guard(pattern, replacement, in));
       }
       default -> null;
     };

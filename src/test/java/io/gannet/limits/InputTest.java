@@ -1,5 +1,6 @@
 package io.gannet.limits;
 
+import java.util.Map;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -310,6 +311,29 @@ class InputTest {
     refused(post("/_analyze", body.formatted("(.*a){25}x", "a".repeat(60))), "backtracks");
     refused(post("/_analyze", body.formatted("(a|bb)*x", "a".repeat(200_000))), "(a|bb)*x");
     post("/_analyze", body.formatted("(.*a){25}x", "aaa")).ok();
+  }
+
+  @Test
+  void aFilterCannotLengthenATextWithoutEnd() {
+    String mapping = "{'type':'mapping','mappings':['a => %s']}";
+    String replace = "{'type':'pattern_replace','pattern':'a','replacement':'%s'}";
+    String body = "{'tokenizer':'keyword','%s':[%s],'text':'%s','explain':%b}";
+    String many = "a".repeat(5_000);
+    for (boolean explain : List.of(false, true)) {
+      Map.of(
+              body.formatted("char_filter", mapping.formatted(many), many.repeat(20), explain),
+              "lengthen",
+              body.formatted("char_filter", (mapping.formatted("aaaa") + ",").repeat(19) + mapping.formatted("b"), many, explain),
+              "lengthen",
+              body.formatted("char_filter", replace.formatted(many), many.repeat(20), explain),
+              "replacement",
+              body.formatted("filter", replace.formatted(many), many.repeat(6), explain),
+              "replacement")
+          .forEach((request, cause) -> refused(post("/_analyze", request), cause));
+    }
+    JsonNode tokens = post("/_analyze", body.formatted("char_filter", mapping.formatted(many), "aba", false)).ok();
+    assertThat(tokens.findValuesAsText("token")).containsExactly(many + "b" + many);
+    assertThat(tokens.findValuesAsText("end_offset")).containsExactly("3");
   }
 
   @Test

@@ -55,14 +55,12 @@ record TokenReport(List<String> texts, int maxTokens, List<String> attributes, T
 
   private JsonOut stages(JsonOut out, Chain chain) throws IOException {
     out.array("charfilters");
-    List<String> filtered = new ArrayList<>(texts);
-    for (Chain.Step<UnaryOperator<Reader>> step : chain.charFilters()) {
-      for (int i = 0; i < filtered.size(); i++) {
-        StringWriter text = new StringWriter();
-        step.part().apply(new StringReader(filtered.get(i))).transferTo(text);
-        filtered.set(i, text.toString());
+    for (int i = 0; i < chain.charFilters().size(); i++) {
+      out.object().field("name", chain.charFilters().get(i).name()).array("filtered_text");
+      for (String text : texts) {
+        out.value(chain.filtered(new StringReader(text), i + 1).readAllAsString());
       }
-      out.object().field("name", step.name()).name("filtered_text").any(filtered).end();
+      out.end().end();
     }
     stage(out.end().name("tokenizer"), chain.tokenizerName(), chain, 0);
     out.array("tokenfilters");
