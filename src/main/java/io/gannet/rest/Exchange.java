@@ -106,9 +106,19 @@ final class Exchange {
   }
 
   void refuseMalformed() {
-    failAndClose(
-        GannetException.illegalArgument(
-            "malformed HTTP request: " + http.decoderResult().cause().getMessage()));
+    failAndClose(malformed(http.decoderResult().cause()));
+  }
+
+  /** Vert.x closes the connection as soon as this returns. */
+  private void refuseBrokenBody(Throwable cause) {
+    if (!dispatched && !http.response().closed() && !http.response().ended()) {
+      endUpload();
+      send(Response.error(malformed(cause)));
+    }
+  }
+
+  private static GannetException malformed(Throwable cause) {
+    return GannetException.illegalArgument("malformed HTTP request: " + cause.getMessage());
   }
 
   private void refuseStalled() {
@@ -146,6 +156,7 @@ final class Exchange {
           watch.moved();
           append(body, chunk);
         });
+    http.exceptionHandler(this::refuseBrokenBody);
     http.endHandler(_ -> dispatch(operation, parameters, body, started));
   }
 
@@ -161,7 +172,7 @@ final class Exchange {
   private void endUpload() {
     if (upload != null) {
       upload.end();
-      http.handler(null).endHandler(null);
+      http.handler(null).exceptionHandler(null).endHandler(null);
     }
   }
 

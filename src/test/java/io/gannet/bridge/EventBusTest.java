@@ -85,12 +85,13 @@ class EventBusTest {
     node.start();
     cluster.await("yellow");
 
-    DeliveryOptions briefly =
-        new DeliveryOptions().setSendTimeout(1_000).addHeader("index", "things");
+    // A node opens this address after all the others.
+    DeliveryOptions briefly = new DeliveryOptions().setSendTimeout(1_000);
     eventually(
         () ->
-            assertThatCode(() -> client.eventBus().request("gannet.count", null, briefly).await())
+            assertThatCode(() -> client.eventBus().request("gannet.addresses", null, briefly).await())
                 .doesNotThrowAnyException());
+    assertThat(ask("count", null, "index", "things").headers().get("status")).isEqualTo("200");
   }
 
   @Test

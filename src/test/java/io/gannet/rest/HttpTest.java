@@ -162,6 +162,9 @@ class HttpTest {
   void aMalformedRequestGetsAnErrorInJson() throws IOException {
     assertThat(raw("GET /" + "x".repeat(20_000) + " HTTP/1.1\r\nHost: localhost\r\n\r\n"))
         .contains(" 400 ", "malformed HTTP request");
+    assertThat(
+            raw("POST /_search HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n{\r\nzz\r\n"))
+        .contains(" 400 ", "malformed HTTP request");
   }
 
   @Test
