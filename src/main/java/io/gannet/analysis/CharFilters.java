@@ -36,7 +36,8 @@ final class CharFilters {
         Pattern pattern = Patterns.read(options, null);
         String replacement = options.string("replacement", "");
         yield in ->
-            new PatternReplaceCharFilter(pattern, replacement, BoundedMatcher.guard(pattern, replacement, in));
+            new PatternReplaceCharFilter(
+                pattern, replacement, BoundedMatcher.guard(pattern, replacement, in));
       }
       default -> null;
     };

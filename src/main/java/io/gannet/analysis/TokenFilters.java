@@ -103,7 +103,8 @@ final class TokenFilters {
         String replacement = options.string("replacement", "");
         boolean all = options.bool("all", true);
         yield in ->
-            new PatternReplaceFilter(BoundedMatcher.guard(pattern, replacement, in), pattern, replacement, all);
+            new PatternReplaceFilter(
+                BoundedMatcher.guard(pattern, replacement, in), pattern, replacement, all);
       }
       case "cjk_width" -> CJKWidthFilter::new;
       case "decimal_digit" -> DecimalDigitFilter::new;

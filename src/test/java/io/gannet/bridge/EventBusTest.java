@@ -89,7 +89,8 @@ class EventBusTest {
     DeliveryOptions briefly = new DeliveryOptions().setSendTimeout(1_000);
     eventually(
         () ->
-            assertThatCode(() -> client.eventBus().request("gannet.addresses", null, briefly).await())
+            assertThatCode(
+                    () -> client.eventBus().request("gannet.addresses", null, briefly).await())
                 .doesNotThrowAnyException());
     assertThat(ask("count", null, "index", "things").headers().get("status")).isEqualTo("200");
   }

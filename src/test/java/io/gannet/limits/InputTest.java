@@ -1,6 +1,5 @@
 package io.gannet.limits;
 
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +11,7 @@ import io.gannet.testing.TestCluster;
 import io.gannet.testing.TestNode;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -323,7 +323,11 @@ class InputTest {
       Map.of(
               body.formatted("char_filter", mapping.formatted(many), many.repeat(20), explain),
               "lengthen",
-              body.formatted("char_filter", (mapping.formatted("aaaa") + ",").repeat(19) + mapping.formatted("b"), many, explain),
+              body.formatted(
+                  "char_filter",
+                  (mapping.formatted("aaaa") + ",").repeat(19) + mapping.formatted("b"),
+                  many,
+                  explain),
               "lengthen",
               body.formatted("char_filter", replace.formatted(many), many.repeat(20), explain),
               "replacement",
@@ -331,7 +335,9 @@ class InputTest {
               "replacement")
           .forEach((request, cause) -> refused(post("/_analyze", request), cause));
     }
-    JsonNode tokens = post("/_analyze", body.formatted("char_filter", mapping.formatted(many), "aba", false)).ok();
+    JsonNode tokens =
+        post("/_analyze", body.formatted("char_filter", mapping.formatted(many), "aba", false))
+            .ok();
     assertThat(tokens.findValuesAsText("token")).containsExactly(many + "b" + many);
     assertThat(tokens.findValuesAsText("end_offset")).containsExactly("3");
   }

@@ -163,7 +163,13 @@ class HttpTest {
     assertThat(raw("GET /" + "x".repeat(20_000) + " HTTP/1.1\r\nHost: localhost\r\n\r\n"))
         .contains(" 400 ", "malformed HTTP request");
     assertThat(
-            raw("POST /_search HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n{\r\nzz\r\n"))
+            raw(
+                "POST /_search HTTP/1.1\r\n"
+                    + "Host: localhost\r\n"
+                    + "Transfer-Encoding: chunked\r\n\r\n"
+                    + "1\r\n"
+                    + "{\r\n"
+                    + "zz\r\n"))
         .contains(" 400 ", "malformed HTTP request");
   }
 
