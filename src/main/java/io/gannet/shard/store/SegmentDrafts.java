@@ -2,13 +2,14 @@ package io.gannet.shard.store;
 
 import io.gannet.common.Disk;
 import io.gannet.shard.store.codec.PackFormat;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,6 +23,8 @@ import org.apache.lucene.store.IOContext;
 import org.apache.lucene.store.IndexInput;
 import org.apache.lucene.store.IndexOutput;
 import org.apache.lucene.store.OutputStreamIndexOutput;
+import org.apache.lucene.util.BytesRef;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the files of a small segment in memory until it is finished. Such a segment is packed, so
@@ -29,6 +32,12 @@ import org.apache.lucene.store.OutputStreamIndexOutput;
  */
 final class SegmentDrafts extends FilterDirectory {
   static final long SMALL_BYTES = 1 << 20;
+
+  /**
+   * A longer file goes to the disk after all. Lucene estimates a merge by its share of live
+   * documents, which is far too little if only the small ones were deleted.
+   */
+  private static final long MOST_HELD_BYTES = 2 * SMALL_BYTES;
 
   private static final int BUFFER_BYTES = 256;
 
@@ -109,20 +118,47 @@ final class SegmentDrafts extends FilterDirectory {
     }
   }
 
-  private final class Draft extends ByteArrayOutputStream {
+  private final class Draft extends OutputStream {
     private final String name;
+    private byte[] held = BytesRef.EMPTY_BYTES;
+    private int length;
+    private @Nullable IndexOutput onDisk;
 
     Draft(String name) {
       this.name = name;
     }
 
     @Override
+    public void write(int one) throws IOException {
+      write(new byte[] {(byte) one}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int count) throws IOException {
+      if (onDisk == null && count > MOST_HELD_BYTES - length) {
+        onDisk = in.createOutput(name, IOContext.DEFAULT);
+        onDisk.writeBytes(held, length);
+        held = BytesRef.EMPTY_BYTES;
+      }
+      if (onDisk != null) {
+        onDisk.writeBytes(bytes, offset, count);
+        return;
+      }
+      if (count > held.length - length) {
+        held = Arrays.copyOf(held, Math.max(length + count, 2 * length));
+      }
+      System.arraycopy(bytes, offset, held, length, count);
+      length += count;
+    }
+
+    @Override
     public void close() throws IOException {
-      ByteBuffer content = ByteBuffer.wrap(buf, 0, count);
-      if (FINAL.contains(IndexFileNames.getExtension(name))) {
-        SegmentDrafts.this.write(name, content);
+      if (onDisk != null) {
+        onDisk.close();
+      } else if (FINAL.contains(IndexFileNames.getExtension(name))) {
+        SegmentDrafts.this.write(name, ByteBuffer.wrap(held, 0, length));
       } else {
-        drafts.put(name, content);
+        drafts.put(name, ByteBuffer.wrap(held, 0, length));
       }
     }
   }
