@@ -27,6 +27,11 @@ final class BoundedMatcher {
   private final Matcher matcher;
   private long left = READS_PER_VALUE;
 
+  /** The value's characters so far, before and after replacement. */
+  private long given;
+
+  private long replaced;
+
   BoundedMatcher(Pattern pattern) {
     matcher = pattern.matcher("");
   }
@@ -83,6 +88,8 @@ final class BoundedMatcher {
   /** Starts the allowance of the next value. */
   void renew() {
     left = READS_PER_VALUE;
+    given = 0;
+    replaced = 0;
   }
 
   void read(CharSequence text) {
@@ -101,16 +108,17 @@ final class BoundedMatcher {
 
   private void rehearse(CharSequence text, String replacement) {
     read(text);
-    long length = text.length();
+    given += text.length();
+    replaced += text.length();
     long references = replacement.chars().filter(letter -> letter == '$').count();
     for (MatchResult match; (match = find()) != null; ) {
       int longest = 0;
       for (int group = 0; references > 0 && group <= match.groupCount(); group++) {
         longest = Math.max(longest, match.end(group) - match.start(group));
       }
-      length += replacement.length() + references * longest - (match.end() - match.start());
+      replaced += replacement.length() + references * longest - (match.end() - match.start());
     }
-    if (length > Math.max(LONGEST_REPLACED, text.length())) {
+    if (replaced > Math.max(LONGEST_REPLACED, given)) {
       throw refusal("and its replacement may give over [" + LONGEST_REPLACED + "] characters");
     }
   }

@@ -1,5 +1,6 @@
 package io.gannet.analysis;
 
+import io.gannet.common.Account;
 import io.gannet.common.GannetException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import org.apache.lucene.analysis.tokenattributes.PositionIncrementAttribute;
 import org.apache.lucene.analysis.tokenattributes.TermToBytesRefAttribute;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.store.DataOutput;
+import org.apache.lucene.util.ArrayUtil;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.BytesRefBuilder;
 import org.jspecify.annotations.Nullable;
@@ -27,20 +29,21 @@ public final class RecordedTokens {
   private RecordedTokens() {}
 
   public static BytesRef record(Analyzer analyzer, String field, String text) {
-    return record(analyzer.tokenStream(field, text), field, text.length());
+    return record(analyzer.tokenStream(field, text), field, text.length(), Account.NONE);
   }
 
   /**
    * Consumes and closes a stream. Each token is its position increment plus one, start offset,
    * length in the text, term and payload; a zero, the last increment and the last offset end it.
+   * N-grams or synonyms can make that far longer than the text, which is charged to the account.
    */
-  public static BytesRef record(TokenStream tokens, String field, int textLength) {
+  public static BytesRef record(TokenStream tokens, String field, int textLength, Account account) {
     try (tokens) {
       TermToBytesRefAttribute term = tokens.getAttribute(TermToBytesRefAttribute.class);
       PositionIncrementAttribute position = tokens.addAttribute(PositionIncrementAttribute.class);
       OffsetAttribute offsets = tokens.addAttribute(OffsetAttribute.class);
       PayloadAttribute payload = tokens.getAttribute(PayloadAttribute.class);
-      Output out = new Output(textLength * 2 + 16);
+      Output out = new Output(textLength * 2 + Output.TOKEN_BYTES, account);
       out.writeByte(MARK);
       tokens.reset();
       int start = 0;
@@ -50,6 +53,8 @@ public final class RecordedTokens {
         if (bytes.length > IndexWriter.MAX_TERM_LENGTH) {
           throw immenseTerm(field, bytes.length);
         }
+        BytesRef extra = payload == null ? null : payload.getPayload();
+        out.reserve(bytes.length + (extra == null ? 0 : extra.length));
         // Some filter chains step backwards, which Lucene refuses; hold them in place instead.
         start = Math.max(start, offsets.startOffset());
         out.writeVInt(Math.max(minIncrement, position.getPositionIncrement()) + 1);
@@ -57,7 +62,7 @@ public final class RecordedTokens {
         out.writeVInt(start);
         out.writeVInt(Math.max(0, offsets.endOffset() - start));
         out.writeSlice(bytes);
-        out.writeSlice(payload == null ? null : payload.getPayload());
+        out.writeSlice(extra);
       }
       tokens.end();
       out.writeVInt(0);
@@ -68,6 +73,7 @@ public final class RecordedTokens {
         | IllegalArgumentException
         | IllegalStateException
         | IndexOutOfBoundsException
+        | ArithmeticException
         | StackOverflowError e) {
       throw GannetException.illegalArgument("failed to analyze field [" + field + "]: " + e);
     }
@@ -95,10 +101,28 @@ public final class RecordedTokens {
   }
 
   private static final class Output extends DataOutput {
-    private final BytesRefBuilder bytes = new BytesRefBuilder();
+    /** The most that a token's five numbers take. */
+    static final int TOKEN_BYTES = 25;
 
-    Output(int expectedBytes) {
+    private final BytesRefBuilder bytes = new BytesRefBuilder();
+    private final Account account;
+    private long charged;
+
+    Output(int expectedBytes, Account account) {
+      this.account = account;
       bytes.grow(expectedBytes);
+    }
+
+    /** Makes room for a token. */
+    void reserve(int termAndPayload) {
+      int needed = Math.addExact(bytes.length(), termAndPayload + TOKEN_BYTES);
+      if (needed > bytes.bytes().length) {
+        long larger = ArrayUtil.oversize(needed, Byte.BYTES);
+        account.charge(larger, "analyzed text");
+        bytes.grow(needed);
+        account.release(charged);
+        charged = larger;
+      }
     }
 
     void writeSlice(@Nullable BytesRef slice) throws IOException {

@@ -153,7 +153,7 @@ public final class CompletionType extends FieldType {
               ? new SuggestField(suggestField(), text, weight)
               : new ContextSuggestField(suggestField(), text, weight, contextValues);
       TokenStream tokens = field.tokenStream(indexAnalyzer, null);
-      document.add(column, RecordedTokens.record(tokens, name, length));
+      document.add(column, RecordedTokens.record(tokens, name, length, document.origin.account()));
     } catch (IllegalArgumentException e) {
       throw Errors.illegal(String.valueOf(e.getMessage()));
     }

@@ -1,6 +1,7 @@
 package io.gannet.mapping;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.gannet.common.Account;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
 import org.apache.lucene.util.BytesRef;
@@ -9,11 +10,14 @@ import org.jspecify.annotations.Nullable;
 /** Checks documents against a mapping and extracts their values. Make one per batch and thread. */
 public final class DocumentParser {
   private final Mapping mapping;
+  private final Account account;
   private final SourceWalker walker;
 
-  public DocumentParser(Mapping mapping) {
+  /** The account pays for analyzed text that outgrows its source. */
+  public DocumentParser(Mapping mapping, Account account) {
     this.mapping = mapping;
-    this.walker = new SourceWalker(mapping);
+    this.account = account;
+    this.walker = new SourceWalker(mapping, account);
   }
 
   /** Throws a 400 that names the place if the document is malformed or does not fit the mapping. */
@@ -40,7 +44,7 @@ public final class DocumentParser {
       } catch (GannetException e) {
         throw pass.unmappable(e);
       }
-      pass = new SourceWalker(merged);
+      pass = new SourceWalker(merged, account);
       pass.walk(id, routing, source);
     }
     return new MappingUpdate(update, merged);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.gannet.analysis.RecordedTokens;
+import io.gannet.common.Account;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
 import io.gannet.common.Settings;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** One pass over a source beside a mapping's tree, handing each value to its field. */
 final class SourceWalker {
   private final Mapping mapping;
+  private final Account account;
   private final JsonCursor json = new JsonCursor();
   private List<FieldValues> nested = List.of();
   private @Nullable DynamicFields unknown;
@@ -25,8 +27,9 @@ final class SourceWalker {
   /** Documents of a batch are alike, so the last one's size is a good guess at the next. */
   private int expectedValues = 8;
 
-  SourceWalker(Mapping mapping) {
+  SourceWalker(Mapping mapping, Account account) {
     this.mapping = mapping;
+    this.account = account;
   }
 
   /** The result is incomplete if {@link #newFields} is then not null. */
@@ -39,7 +42,7 @@ final class SourceWalker {
     } else if (json.peek() != '{') {
       throw json.invalid("failed to parse: Malformed content, must start with an object", null);
     }
-    FieldValues root = FieldValues.root(new Origin(id, routing, source), expectedValues);
+    FieldValues root = FieldValues.root(new Origin(id, routing, source, account), expectedValues);
     if (routing != null) {
       BytesRef term = new BytesRef(routing);
       if (term.length > IndexWriter.MAX_TERM_LENGTH) {
@@ -281,6 +284,9 @@ final class SourceWalker {
         type.indexNull(leaf.nullValue(), document);
       }
     } catch (GannetException e) {
+      if (e.status() == 429) {
+        throw e;
+      }
       if (!leaf.ignoresMalformed() || (value instanceof ObjectNode && !type.inspectsArrays())) {
         throw json.invalid(
             ("failed to parse field [%s] of type [%s] in document with id '%s'. Preview of field's"

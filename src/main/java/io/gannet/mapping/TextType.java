@@ -151,7 +151,13 @@ public class TextType extends TermsFieldType {
     } else if (plain != null) {
       document.add(tokens, plain);
     } else if (indexed || hasDocValues) {
-      BytesRef recorded = RecordedTokens.record(indexAnalyzer, name, value.text());
+      String text = value.text();
+      BytesRef recorded =
+          RecordedTokens.record(
+              indexAnalyzer.tokenStream(name, text),
+              name,
+              text.length(),
+              document.origin.account());
       document.add(tokens, recorded);
       if (hasDocValues) {
         RecordedTokens.terms(recorded).forEach(term -> document.add(fielddata, term));

@@ -335,6 +335,10 @@ class InputTest {
               "replacement")
           .forEach((request, cause) -> refused(post("/_analyze", request), cause));
     }
+    String words =
+        "{'tokenizer':'whitespace','filter':[%s],'text':'%s'}"
+            .formatted(replace.formatted(many), "a ".repeat(3_000));
+    refused(post("/_analyze", words), "replacement");
     JsonNode tokens =
         post("/_analyze", body.formatted("char_filter", mapping.formatted(many), "aba", false))
             .ok();

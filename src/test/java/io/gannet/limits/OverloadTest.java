@@ -80,6 +80,17 @@ class OverloadTest {
   }
 
   @Test
+  void anUpdateReadsALargeDocumentThatIsOnlyInTheLog() {
+    node.put("/recent", "{\"settings\":{\"refresh_interval\":-1},\"mappings\":{\"dynamic\":false}}")
+        .ok();
+    String text = "x".repeat(100_000);
+    node.put("/recent/_doc/1", "{\"t\":\"" + text + "\"}").ok();
+    assertThat(node.post("/recent/_update/1", "{\"doc\":{\"n\":1}}").ok().path("_version").asInt())
+        .isEqualTo(2);
+    assertThat(node.get("/recent/_source/1").text()).isEqualTo("{\"t\":\"" + text + "\",\"n\":1}");
+  }
+
+  @Test
   void largeBodiesLeaveRoomForSearches() {
     long room = budget.limit() / 5;
     String large = "{\"t\":\"" + "x".repeat(2 * MB) + "\"}";
@@ -95,6 +106,28 @@ class OverloadTest {
     assertThat(withRoomFor(4 * MB, () -> node.post("/load/_update/small", script)).error(429, FULL))
         .contains("[script]");
     node.post("/load/_update/small", script).ok();
+  }
+
+  @Test
+  void textThatAnAnalyzerMultipliesIsCharged() {
+    String index =
+        """
+        {"settings":{"max_ngram_diff":59,"analysis":{
+          "tokenizer":{"all":{"type":"ngram","min_gram":1,"max_gram":60}},
+          "analyzer":{"default":{"tokenizer":"all"}}}},
+         "mappings":{"properties":{"t":{"type":"text"}}}}\
+        """;
+    node.put("/grams", index).ok();
+    String bulk = ("{\"index\":{}}\n{\"t\":\"" + "x".repeat(100) + "\"}\n").repeat(1500);
+    List<JsonNode> items =
+        withRoomFor(8 * MB, () -> node.post("/grams/_bulk", bulk)).ok().findValues("index").stream()
+            .filter(JsonNode::isObject)
+            .toList();
+    assertThat(items).hasSize(1500);
+    assertThat(items.getFirst().path("status").asInt()).isEqualTo(201);
+    assertThat(items.getLast().path("status").asInt()).isEqualTo(429);
+    assertThat(items).anyMatch(item -> item.toString().contains("[analyzed text]"));
+    node.delete("/grams").ok();
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import io.gannet.common.Account;
 import io.gannet.common.GannetException;
 import io.gannet.common.Json;
 import io.gannet.common.Settings;
@@ -24,7 +25,7 @@ class DocumentParserTest {
   /** Whatever is accepted is later sent to clients as it is, so the two must agree both ways. */
   @Test
   void acceptsExactlyWhatAStrictReaderAccepts() {
-    DocumentParser parser = new DocumentParser(mapping("{'dynamic':false}"));
+    DocumentParser parser = new DocumentParser(mapping("{'dynamic':false}"), Account.NONE);
     byte[] replacements = "{}[]\",:\\u0 1.e-+abtn\n".getBytes(UTF_8);
     Random random = new Random(2);
     int accepted = 0;
@@ -54,7 +55,8 @@ class DocumentParserTest {
   @Test
   void stringsAreIndexedAsTheyDecode() {
     DocumentParser parser =
-        new DocumentParser(mapping("{'dynamic':false,'properties':{'k':{'type':'keyword'}}}"));
+        new DocumentParser(
+            mapping("{'dynamic':false,'properties':{'k':{'type':'keyword'}}}"), Account.NONE);
     FieldValues values = ((ParsedDocument) parser.parse("1", null, new BytesRef(SAMPLE))).root;
     BytesRef term =
         new BytesRef(values.buffers[0], (int) (values.values[0] >>> 32), (int) values.values[0]);
@@ -63,7 +65,7 @@ class DocumentParserTest {
 
   @Test
   void aRepeatedKeyIsFoundInAnObjectOfAnySize() {
-    DocumentParser parser = new DocumentParser(mapping("{'dynamic':false}"));
+    DocumentParser parser = new DocumentParser(mapping("{'dynamic':false}"), Account.NONE);
     for (int size : new int[] {1, 127, 128, 129, 500}) {
       StringBuilder keys = new StringBuilder();
       for (int i = 0; i < size; i++) {
@@ -89,11 +91,11 @@ class DocumentParserTest {
     Mapping empty = mapping("{}");
     MappingUpdate number =
         (MappingUpdate)
-            new DocumentParser(empty)
+            new DocumentParser(empty, Account.NONE)
                 .parse("1", null, new BytesRef("{\"a\":1,\"b\":{\"c\":true}}"));
     MappingUpdate object =
         (MappingUpdate)
-            new DocumentParser(empty)
+            new DocumentParser(empty, Account.NONE)
                 .parse("2", null, new BytesRef("{\"a\":{\"x\":1},\"b.d\":1.5}"));
     assertThat(empty.mergeDynamic(number.json())).isEqualTo(number.merged());
     assertThat(number.merged().mergeDynamic(object.json()))

@@ -3,6 +3,7 @@ package io.gannet.mapping;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.gannet.common.Account;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +53,7 @@ class NumericRangesTest {
   private static void check(Mapping mapping, List<List<Double>> documents, Random random)
       throws IOException {
     DocumentColumns columns = new DocumentColumns(false);
-    DocumentParser parser = new DocumentParser(mapping);
+    DocumentParser parser = new DocumentParser(mapping, Account.NONE);
     documents.forEach(
         values ->
             columns.add(

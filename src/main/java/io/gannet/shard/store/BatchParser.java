@@ -1,6 +1,7 @@
 package io.gannet.shard.store;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.gannet.common.Account;
 import io.gannet.common.Json;
 import io.gannet.mapping.DocumentParser;
 import io.gannet.mapping.Mapping;
@@ -14,12 +15,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class BatchParser {
   final Mapping mapping;
+  private final Account account;
   private DocumentParser parser;
   private @Nullable ObjectNode newFields;
 
-  BatchParser(Mapping mapping) {
+  BatchParser(Mapping mapping, Account account) {
     this.mapping = mapping;
-    parser = new DocumentParser(mapping);
+    this.account = account;
+    parser = new DocumentParser(mapping, account);
   }
 
   /** Null if the document is valid but has new fields. Throws a 400 if it is not valid. */
@@ -33,7 +36,7 @@ final class BatchParser {
         for (var field : update.json().path("properties").properties()) {
           newFields.putIfAbsent(field.getKey(), field.getValue());
         }
-        parser = new DocumentParser(update.merged());
+        parser = new DocumentParser(update.merged(), account);
         yield null;
       }
     };

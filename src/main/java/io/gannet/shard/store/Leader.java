@@ -100,7 +100,7 @@ final class Leader implements Closeable {
     long now = context.clock().epochMillis();
     long expired = now - index.settings().gcDeletesMillis();
     try (var before = new PriorStates(latest, tombstones, ids, expired, memory)) {
-      var parser = new BatchParser(index.mapping());
+      var parser = new BatchParser(index.mapping(), memory);
       var plan =
           new BatchPlan(
               shard,

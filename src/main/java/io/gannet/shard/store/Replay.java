@@ -1,6 +1,7 @@
 package io.gannet.shard.store;
 
 import io.gannet.cluster.state.IndexMetadata;
+import io.gannet.common.Account;
 import io.gannet.common.Json;
 import io.gannet.mapping.DocumentParser;
 import io.gannet.mapping.Mapping;
@@ -67,7 +68,7 @@ final class Replay {
     if (mapping == null) {
       throw new IllegalStateException("the first record after a checkpoint has no mapping");
     }
-    var parser = new DocumentParser(mapping);
+    var parser = new DocumentParser(mapping, Account.NONE);
     var batch = new IndexBatch(mapping);
     for (LoggedWrite write : record.writes()) {
       StoredDocument document = write.document();

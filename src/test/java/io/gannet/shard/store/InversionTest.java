@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.gannet.common.Account;
 import io.gannet.common.Json;
 import io.gannet.common.Settings;
 import io.gannet.mapping.DocumentColumns;
@@ -134,7 +135,9 @@ class InversionTest {
   }
 
   private BytesRef add(DocumentColumns batch, String id, ObjectNode source) {
-    var parsed = (ParsedDocument) new DocumentParser(mapping).parse(id, null, Json.bytes(source));
+    var parsed =
+        (ParsedDocument)
+            new DocumentParser(mapping, Account.NONE).parse(id, null, Json.bytes(source));
     batch.add(parsed);
     batch.addBytes(STORED, parsed.idTerm());
     return parsed.idTerm();
