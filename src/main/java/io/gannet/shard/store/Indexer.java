@@ -267,6 +267,9 @@ final class Indexer implements Closeable {
   }
 
   void forceMerge(int maxSegments, boolean onlyExpungeDeletes) throws IOException {
+    if (isMergedWithoutWriter()) {
+      return;
+    }
     use(
         open -> {
           if (onlyExpungeDeletes) {
@@ -278,6 +281,15 @@ final class Indexer implements Closeable {
           }
           return open;
         });
+  }
+
+  /** A writer that was opened for nothing would hold its memory to the end of the term. */
+  private synchronized boolean isMergedWithoutWriter() throws IOException {
+    if (writer != null) {
+      return false;
+    }
+    List<SegmentCommitInfo> segments = baseState().segments().asList();
+    return segments.size() <= 1 && segments.stream().noneMatch(SegmentCommitInfo::hasDeletions);
   }
 
   private <T> T use(IOFunction<IndexWriter, T> action) throws IOException {

@@ -116,21 +116,25 @@ final class LatestDocuments implements Closeable {
     }
   }
 
-  /** A view of the given ids; a null stands for one that the caller will not ask about. */
-  synchronized View view(List<@Nullable String> ids, Account account) throws IOException {
+  /**
+   * A view of the given ids; a null stands for one that the caller will not ask about. A write in
+   * the tail that is longer than {@code wholeBytes} comes without its document.
+   */
+  synchronized View view(List<@Nullable String> ids, int wholeBytes, Account account)
+      throws IOException {
     if (tail == null) {
       throw new AlreadyClosedException("the shard is closed");
     }
     tail.catchUp();
     charge(tail.ramBytesUsed());
-    Tail.@Nullable Entry[] inTail = tail.find(ids, account);
+    Tail.@Nullable Entry[] inTail = tail.find(ids, wholeBytes, account);
     OpenCheckpoint current = installed;
     return new View(inTail, current == null ? null : current.borrow());
   }
 
   List<Lookup> get(List<String> ids, Account account) throws IOException {
     List<@Nullable String> asked = new ArrayList<>(ids);
-    try (View view = view(asked, account)) {
+    try (View view = view(asked, Integer.MAX_VALUE, account)) {
       List<@Nullable StoredDocument> older =
           view.segments == null ? null : view.segments.get(view.notInTail(asked), account);
       List<Lookup> found = new ArrayList<>(ids.size());

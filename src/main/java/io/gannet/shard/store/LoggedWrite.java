@@ -12,6 +12,9 @@ import org.apache.lucene.util.BytesRef;
 record LoggedWrite(Stamp stamp, boolean replaces, long deletedAtMillis, BytesRef envelope) {
   static final long LIVE = -1;
 
+  /** More than all that comes before the envelope. */
+  static final int HEAD_BYTES = 48;
+
   boolean isDelete() {
     return deletedAtMillis != LIVE;
   }
@@ -38,7 +41,15 @@ record LoggedWrite(Stamp stamp, boolean replaces, long deletedAtMillis, BytesRef
   }
 
   static LoggedWrite read(ByteSource in) throws IOException {
+    return read(in, true);
+  }
+
+  /**
+   * Unless {@code whole}, the input may end after {@link #HEAD_BYTES} and the envelope is empty.
+   */
+  static LoggedWrite read(ByteSource in, boolean whole) throws IOException {
     var stamp = new Stamp(in.readVLong(), in.readVLong(), in.readVLong());
-    return new LoggedWrite(stamp, in.readByte() != 0, in.readZLong(), in.slice(in.readInt()));
+    return new LoggedWrite(
+        stamp, in.readByte() != 0, in.readZLong(), in.slice(whole ? in.readInt() : 0));
   }
 }

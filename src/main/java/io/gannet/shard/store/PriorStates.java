@@ -1,5 +1,7 @@
 package io.gannet.shard.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.gannet.common.Account;
 import java.io.Closeable;
 import java.io.IOException;
@@ -8,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The state of a batch's locked ids: from the log's tail, else the segments, else a tombstone. */
 final class PriorStates implements Closeable {
+  /** A longer write in the tail is read only for an update, and is charged then. */
+  private static final int READ_AHEAD_BYTES = 2 << 10;
+
   private final LatestDocuments latest;
   private final Tombstones tombstones;
   private final List<@Nullable String> ids;
@@ -35,14 +40,13 @@ final class PriorStates implements Closeable {
   /** The state of the id at a position in the batch. */
   Prior of(String id, int position) throws IOException {
     if (view == null) {
-      // The tail is short, and a refusal here would fail the whole batch.
-      view = latest.view(ids, Account.NONE);
+      view = latest.view(ids, READ_AHEAD_BYTES, Account.NONE);
     }
     Tail.Entry entry = view.inTail()[position];
     if (entry != null) {
       LoggedWrite write = entry.write();
       if (!write.isDelete()) {
-        return new Prior.Live(write.stamp(), write::document);
+        return new Prior.Live(write.stamp(), entry.isWhole() ? write::document : () -> load(id));
       }
       return write.deletedAtMillis() > expiredMillis
           ? new Prior.Absent(write.stamp().version())
@@ -56,6 +60,11 @@ final class PriorStates implements Closeable {
     }
     long version = tombstones.versionOf(id, expiredMillis);
     return version == TombstoneTable.NONE ? Prior.UNKNOWN : new Prior.Absent(version);
+  }
+
+  /** The id is locked, so this is the same document wherever it now is. */
+  private StoredDocument load(String id) throws IOException {
+    return requireNonNull(latest.get(List.of(id), account).getFirst().document());
   }
 
   private int[] inSegments(LatestDocuments.View view, OpenCheckpoint.Loan segments)

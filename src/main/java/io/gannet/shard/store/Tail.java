@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * ids, does no such work while loading. It is not thread-safe.
  */
 final class Tail {
-  /** An id's last write, and the record that holds it. */
-  record Entry(LoggedWrite write, long record) {}
+  /** An id's last write, with its envelope if it is whole, and the record that holds it. */
+  record Entry(LoggedWrite write, boolean isWhole, long record) {}
 
   private final Log log;
   private long readUpTo;
@@ -71,8 +71,9 @@ final class Tail {
     readUpTo = record.number();
   }
 
-  /** The last write of each id that is not null and has one here. */
-  @Nullable Entry[] find(List<@Nullable String> sought, Account account) throws IOException {
+  /** The last write of each id that is not null and has one here, whole up to so many bytes. */
+  @Nullable Entry[] find(List<@Nullable String> sought, int wholeBytes, Account account)
+      throws IOException {
     @Nullable Entry[] found = new Entry[sought.size()];
     if (ids == null) {
       return found;
@@ -86,17 +87,19 @@ final class Tail {
       BytesRef key = keys.get(i);
       int number = key == null ? TermTable.ABSENT : ids.find(key);
       if (number != TermTable.ABSENT) {
-        found[i] = read(2 * number, account);
+        found[i] = read(2 * number, wholeBytes, account);
       }
     }
     return found;
   }
 
-  private Entry read(int slot, Account account) throws IOException {
+  private Entry read(int slot, int wholeBytes, Account account) throws IOException {
     long range = places[slot + 1];
-    account.chargeArray((int) range, "stored document");
-    BytesRef bytes = log.read(places[slot], (int) (range >>> 32), (int) range);
-    return new Entry(LoggedWrite.read(new ByteSource(bytes)), places[slot]);
+    boolean whole = (int) range <= wholeBytes;
+    int length = whole ? (int) range : LoggedWrite.HEAD_BYTES;
+    account.chargeArray(length, "stored document");
+    BytesRef bytes = log.read(places[slot], (int) (range >>> 32), length);
+    return new Entry(LoggedWrite.read(new ByteSource(bytes), whole), whole, places[slot]);
   }
 
   long ramBytesUsed() {

@@ -130,6 +130,22 @@ class ManyShardsTest {
   }
 
   @Test
+  void aForceMergeWithNothingToDoTakesNoMemory() throws IOException {
+    try (var rig = new Rig(folder, MAPPING)) {
+      Rig.Copy copy = written(rig);
+      copy.store.forceMerge(1, false);
+      copy.flush();
+      copy.restart();
+      copy.lead();
+      copy.flush();
+      long before = rig.budget.used();
+      copy.store.forceMerge(1, false);
+      copy.flush();
+      assertThat(rig.budget.used()).isEqualTo(before);
+    }
+  }
+
+  @Test
   void writesAreRefusedWhileSegmentsFillHalfTheBudget() throws IOException {
     try (var rig = new Rig(folder, MAPPING, 512 << 10)) {
       Rig.Copy copy = written(rig);

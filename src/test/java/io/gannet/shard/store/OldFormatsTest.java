@@ -16,7 +16,7 @@ import java.util.zip.ZipOutputStream;
 import org.apache.lucene.search.IndexSearcher;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Opens copies that earlier formats wrote. Never replace an archive: after changing a format, run
@@ -32,7 +32,7 @@ class OldFormatsTest {
     try (var rig = new Rig(Files.createTempDirectory("format"), MAPPINGS);
         OutputStream file = Files.newOutputStream(Path.of(arguments[0]));
         var zip = new ZipOutputStream(file)) {
-      Path data = fill(rig).data;
+      Path data = fill(rig, true).data;
       for (Path each : Rig.filesUnder(data)) {
         zip.putNextEntry(new ZipEntry(data.relativize(each).toString()));
         Files.copy(each, zip);
@@ -41,7 +41,7 @@ class OldFormatsTest {
   }
 
   /** A segment of each kind, deletions, a tombstone, and a log above the commit. */
-  private static Rig.Copy fill(Rig rig) throws IOException {
+  private static Rig.Copy fill(Rig rig, boolean withLongDocuments) throws IOException {
     Rig.Copy copy = rig.newCopy();
     copy.lead();
     for (int count : new int[] {700, 30, 3}) {
@@ -50,6 +50,13 @@ class OldFormatsTest {
         writes.add(document(count + "-" + i, i));
       }
       copy.write(writes);
+      copy.checkpoint(true);
+    }
+    if (withLongDocuments) {
+      for (int length : new int[] {10_000, 100_000, 1_200_000}) {
+        copy.write(
+            Rig.put("long" + length, "{'filler':{'x':'" + "long ".repeat(length / 5) + "'}}"));
+      }
       copy.checkpoint(true);
     }
     copy.write(Rig.delete("30-1"));
@@ -74,8 +81,9 @@ class OldFormatsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"format-1.zip", "format-1-packed.zip"})
-  void anOldCopyAnswersLikeANewOne(String archive, @TempDir Path folder) throws IOException {
+  @CsvSource({"format-1.zip,false", "format-1-packed.zip,false", "format-1-long.zip,true"})
+  void anOldCopyAnswersLikeANewOne(String archive, boolean withLongDocuments, @TempDir Path folder)
+      throws IOException {
     try (var zip = new ZipInputStream(getClass().getResourceAsStream(archive))) {
       for (ZipEntry entry; (entry = zip.getNextEntry()) != null; ) {
         Path file = folder.resolve("old/node0").resolve(entry.getName());
@@ -86,7 +94,8 @@ class OldFormatsTest {
     try (var old = new Rig(folder.resolve("old"), MAPPINGS);
         var fresh = new Rig(folder.resolve("fresh"), MAPPINGS)) {
       old.skipTerms(1);
-      assertThat(answers(old, old.newCopy())).isEqualTo(answers(fresh, fill(fresh)));
+      assertThat(answers(old, old.newCopy()))
+          .isEqualTo(answers(fresh, fill(fresh, withLongDocuments)));
     }
   }
 

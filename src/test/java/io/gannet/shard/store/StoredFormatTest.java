@@ -3,7 +3,9 @@ package io.gannet.shard.store;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.apache.lucene.util.IORunnable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,6 +81,51 @@ class StoredFormatTest {
         assertThat(copy.get("é9-" + i)).isNull();
       }
     }
+  }
+
+  @Test
+  void aLongDocumentAmongShortOnesIsReadAlone() throws IOException {
+    try (var rig = new Rig(folder, "{'dynamic':false}")) {
+      Rig.Copy copy = rig.newCopy();
+      copy.lead();
+      for (int batch = 0; batch < 30; batch++) {
+        List<Write> writes = new ArrayList<>();
+        for (int i = 0; i < 1000; i++) {
+          writes.add(document(batch + "-" + i, "", batch == 29 && i < 20 ? 25_000 : 10));
+        }
+        copy.write(writes);
+      }
+      copy.checkpoint(true);
+      assertHoldsWhatWasWritten(copy);
+      assertThat(allocatedBy(() -> copy.get("29-10")))
+          .isLessThan(3L * written.get("29-10").length());
+    }
+  }
+
+  @Test
+  void aRecentDocumentIsNotReadToBeDeleted() throws IOException {
+    try (var rig = new Rig(folder, "{'dynamic':false}")) {
+      Rig.Copy copy = rig.newCopy();
+      copy.lead();
+      copy.write(Rig.put("first", "{}"));
+      copy.write(Rig.delete("first"));
+      List<Write> deletes = new ArrayList<>();
+      for (int i = 0; i < 20; i++) {
+        copy.write(document("id" + i, "", 50_000));
+        deletes.add(Rig.delete("id" + i));
+      }
+      assertThat(allocatedBy(() -> copy.write(deletes)))
+          .isLessThan(3L * written.get("id0").length());
+      copy.checkpoint(true);
+      assertThat(copy.searchable()).isEmpty();
+    }
+  }
+
+  private static long allocatedBy(IORunnable work) throws IOException {
+    var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadAllocatedBytes();
+    work.run();
+    return threads.getCurrentThreadAllocatedBytes() - before;
   }
 
   private Write document(String id, String extra, int words) {

@@ -2,6 +2,7 @@ package io.gannet.shard.store.codec;
 
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDictCompress;
+import io.gannet.common.Account;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -29,7 +30,10 @@ final class BlockWriter implements Closeable {
   /** What zstd holds outside the heap for one context and one dictionary. */
   private static final int COMPRESSOR_BYTES = 1 << 20;
 
-  /** A longer document shares no block, and is never copied whole. */
+  /** A reader keeps no longer block, so it would be decompressed again for each document. */
+  private static final int SHARED_BLOCK = Account.SMALL_ARRAY - (1 << 10);
+
+  /** A longer document is never copied whole. */
   private static final int PIECE_BYTES = 1 << 20;
 
   /** From this length on, a block's first id is worth reading without the rest. */
@@ -94,6 +98,9 @@ final class BlockWriter implements Closeable {
     if (document.length > PIECE_BYTES) {
       addAlone(document);
       return;
+    }
+    if (docsInBlock > 0 && blockLength + document.length > SHARED_BLOCK) {
+      endRun();
     }
     block = ArrayUtil.grow(block, blockLength + 5 + document.length);
     blockOut.reset(block, blockLength, block.length - blockLength);
